@@ -1,0 +1,22 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TORCH := torch==2.13.0
+
+.PHONY: demo test
+
+demo: .venv/installed
+	$(BIN)/askrel extract examples/lovelace.md --relations date_of_birth,place_of_birth,father,spouse,educated_at,founder
+
+test: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+# PyTorch's CPU build is a tenth the size of the default one on Linux; elsewhere the default is the CPU build.
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q --retries 0 --timeout 15 --no-deps --index-url https://download.pytorch.org/whl/cpu $(TORCH) || true
+	$(BIN)/pip install -q $(TORCH) -e ".[dev]"
+	touch $@

@@ -1,0 +1,39 @@
+"""Zero-shot relation extraction by reading comprehension."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from askrel.errors import AskrelError
+from askrel.records import Document, Evidence, Example, Fact, Span
+
+if TYPE_CHECKING:
+    from askrel.extract.extractor import Extractor
+    from askrel.querify.schema import Relation, Schema
+    from askrel.rcmodel.reader import Reader
+
+# Imported on first use, so that `import askrel` and `askrel --help` load no model library.
+_HOMES = {
+    "Extractor": "askrel.extract.extractor",
+    "Reader": "askrel.rcmodel.reader",
+    "Relation": "askrel.querify.schema",
+    "Schema": "askrel.querify.schema",
+}
+
+__all__ = [
+    "AskrelError",
+    "Document",
+    "Evidence",
+    "Example",
+    "Extractor",
+    "Fact",
+    "Reader",
+    "Relation",
+    "Schema",
+    "Span",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'askrel' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

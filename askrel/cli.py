@@ -1,0 +1,28 @@
+"""The `askrel` command. Each subcommand lives in `askrel.commands` and imports its library when it runs."""
+
+import sys
+
+import typer
+
+from askrel.commands.console import complain
+from askrel.errors import AskrelError
+
+app = typer.Typer(
+    help="Write a relation as a question; get every fact that answers it, with evidence.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    """Run the command line; what the user can mend ends in one line and exit status 1."""
+    try:
+        app()
+    except AskrelError as error:
+        complain(error)
+        sys.exit(1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        complain(f"{place}{error.strerror or error}. Check the path, its permissions and the free space.")
+        sys.exit(1)

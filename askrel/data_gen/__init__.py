@@ -1,0 +1,1 @@
+"""From triples and text to reading-comprehension examples and splits."""

@@ -1,0 +1,1 @@
+"""Relations as question templates: schemas and the built-in library."""

@@ -1,0 +1,1 @@
+"""The span reader: windows, network, runtimes, decoding and training."""

@@ -1,0 +1,105 @@
+"""The records that pass between askrel's parts.
+
+Offsets are half-open character offsets into the text as the user gave it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+SUBJECT = "{x}"
+"""Where a template takes its subject."""
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """An answer: `text` is the characters from `start` to `end`, and `score` its probability."""
+
+    text: str
+    start: int
+    end: int
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text to read, and what its source said about it."""
+
+    id: str
+    text: str
+    subjects: tuple[str, ...] | None = None
+    """The only names to ask about; None lets askrel find them."""
+    title: str | None = None
+    page_starts: tuple[int, ...] = ()
+    """The offset at which each page begins, for formats that have pages."""
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    """The source's other columns, as JSON values."""
+    source: str | None = None
+    """The file that the document came from."""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One place where a document states a fact."""
+
+    document: str
+    sentence: str
+    """The sentence that holds the object; it reaches back to the subject's if that is an earlier one."""
+    sentence_start: int
+    question: str
+    subject_start: int
+    subject_end: int
+    object_start: int
+    object_end: int
+    score: float
+    page: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """A relation between a subject and an object, with every place that states it."""
+
+    document: str
+    """The id of the document; for a fact gathered from several, of the one with the best evidence."""
+    subject: str
+    relation: str
+    object: str
+    score: float
+    evidence: tuple[Evidence, ...]
+    subject_type: str | None = None
+    object_type: str | None = None
+    value: str | None = None
+    """The object in standard form, if it is a date (ISO 8601) or a number."""
+    conflict: bool = False
+    """The relation takes one value, and the subject has another."""
+    rule: str | None = None
+    """The schema rule that derived the fact; None if a text states it."""
+    premises: tuple[tuple[str, str, str], ...] = ()
+    """The (subject, relation, object) triples that the rule started from."""
+    meta: Mapping[str, Any] = field(default_factory=dict)
+    """The document's other columns."""
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A question about a text with all its answers; a negative has none."""
+
+    relation: str
+    """Empty for general reading comprehension, whose `template` is the whole question."""
+    template: str
+    subject: str
+    text: str
+    answers: tuple[str, ...] = ()
+    starts: tuple[int, ...] = ()
+    """Where each answer begins in `text`; empty if the source does not say."""
+    wikidata: str = ""
+    source: str = ""
+    """The corpus that the text came from."""
+    kind: str = ""
+    """How the example was made, such as `positive` or `reversed`."""
+
+    @property
+    def question(self) -> str:
+        return self.template.replace(SUBJECT, self.subject)
