@@ -12,7 +12,7 @@ import shutil
 import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -48,50 +48,71 @@ def check_text(text: str, place: str) -> None:
         raise AskrelError(f"{place}: binary data, or text in an encoding other than UTF-8. Save it as UTF-8.")
 
 
+def check_size(characters: int, place: str) -> None:
+    if characters > MAX_TEXT:
+        raise AskrelError(f"{place}: longer than {MAX_TEXT:,} characters. Split it into smaller parts.")
+
+
 def read_text(path: str | Path) -> str:
     """The whole text, which offsets refer to: line ends are kept as they are and a BOM is dropped."""
     with _opened(path) as file:
-        text = file.read(MAX_TEXT + 1)
-    check_text(text, label(path))
-    if len(text) > MAX_TEXT:
-        raise AskrelError(f"{label(path)}: longer than {MAX_TEXT:,} characters. Split it into smaller files.")
-    return text
+        return join_text(iter(lambda: file.read(1 << 20), ""), label(path))
+
+
+def join_text(pieces: Iterable[str], place: str) -> str:
+    """The pieces as one text, refused as soon as it is too long or is not text."""
+    text = io.StringIO(newline="")
+    for piece in pieces:
+        check_text(piece, place)
+        text.write(piece)
+        check_size(text.tell(), place)
+    return text.getvalue()
+
+
+def read_bytes(path: str | Path, limit: int) -> bytes:
+    with _opened(path) as file:
+        # A gzip file's size on disk says too little, so what is read is measured too.
+        if os.fstat(file.fileno()).st_size > limit or len(data := file.buffer.read(limit + 1)) > limit:
+            raise AskrelError(f"{label(path)}: larger than {limit:,} bytes. Split it into smaller files.")
+    return data
 
 
 def raw_lines(path: str | Path) -> Iterator[tuple[int, str]]:
-    """Every line with its number and its end. Pass each to `check_text`: one bad line need not stop the rest."""
+    """Every line with its number and its end, for a caller that passes each to `check_text`."""
+    name = label(path)
     with _opened(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_TEXT + 1), ""), 1):
             if number == 1 and "\0" in line:  # The whole file is unreadable; say so once.
-                check_text(line, label(path))
-            if len(line) > MAX_TEXT:
-                raise AskrelError(
-                    f"{label(path)}, line {number}: longer than {MAX_TEXT:,} characters. Split the line."
-                )
+                check_text(line, name)
+            check_size(len(line), f"{name}, line {number}")
             yield number, line
 
 
-def lines(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[tuple[int, str]]:
+def lines(path: str | Path) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, with its number and without its end."""
     name = label(path)
     for number, line in raw_lines(path):
-        try:
-            check_text(line, f"{name}, line {number}")
-        except AskrelError as error:
-            on_error(error)
-            continue
+        check_text(line, f"{name}, line {number}")
         if not line.isspace():
             yield number, line.rstrip("\r\n")
 
 
 def json_lines(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each line's JSON object, with the line's number."""
-    name = label(path)
-    for number, line in lines(path, on_error=on_error):
+    return json_objects(raw_lines(path), label(path), on_error)
+
+
+def json_objects(
+    numbered: Iterable[tuple[int, str]], name: str, on_error: OnError
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """`json_lines` for the `raw_lines` of the file called `name`."""
+    for number, line in numbered:
+        if line.isspace():
+            continue
         if number == 1 and (line.strip() in ("[", "{") or line.startswith("[{")):
             raise AskrelError(f"{name}: JSON, but not JSONL. Write one whole object on each line.")
         try:
-            record = json_object(line, f"{name}, line {number}")
+            record = json_object(line.rstrip("\r\n"), f"{name}, line {number}")
         except AskrelError as error:
             on_error(error)
         else:
@@ -104,7 +125,7 @@ def json_object(line: str, place: str) -> dict[str, Any]:
     check_text(line, place)
     try:
         record = json.loads(line, parse_constant=lambda _: None)
-        if line.count("[") + line.count("{") > MAX_NESTING and _too_deep(record):
+        if line.count("[") + line.count("{") > MAX_NESTING and _nests_past(MAX_NESTING, record):
             raise RecursionError
     except RecursionError:
         raise AskrelError(f"{place}: nested more than {MAX_NESTING} levels deep. Flatten it.") from None
@@ -118,16 +139,11 @@ def json_object(line: str, place: str) -> dict[str, Any]:
     return record
 
 
-def _too_deep(record: object) -> bool:
-    level = [record]
-    for _ in range(MAX_NESTING):
-        groups = (item.values() if isinstance(item, dict) else item for item in level if _nests(item))
-        level = [child for group in groups for child in group]  # type: ignore[attr-defined]
-    return any(map(_nests, level))
-
-
-def _nests(item: object) -> bool:
-    return isinstance(item, dict | list)
+def _nests_past(levels: int, value: object) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_nests_past(levels - 1, child) for child in children)
 
 
 @contextmanager
@@ -157,7 +173,7 @@ def check_zip(path: str | Path) -> None:
 
 
 @contextmanager
-def _opened(path: str | Path) -> Iterator[IO[str]]:
+def _opened(path: str | Path) -> Iterator[io.TextIOWrapper]:
     opener: Any = gzip.open if str(path).lower().endswith(".gz") else open
     options = {"encoding": "utf-8-sig", "errors": "surrogateescape", "newline": ""}
     try:
