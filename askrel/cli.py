@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from askrel.commands import templates
 from askrel.commands.console import complain
 from askrel.errors import AskrelError
 
@@ -13,6 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.add_typer(templates.app, name="templates")
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 
 def snake_case(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().lower())
+    return re.sub(r"[\s_/-]+", "_", name.strip().lower())
 
 
 def near_names(name: str, known: Iterable[str], *, limit: int = 3) -> list[str]:

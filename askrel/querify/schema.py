@@ -90,19 +90,28 @@ class Schema:
         return whole.only(whole.relations)
 
     def only(self, names: Iterable[str]) -> Schema:
-        """The named relations, with the types they use and the chains that they can still complete."""
-        kept = []
-        for name in dict.fromkeys([names] if isinstance(names, str) else names):
+        """The named relations, with the types they use and the chains that they can still complete.
+
+        A relation without questions brings along those that it is derived from.
+        """
+        wanted = list(dict.fromkeys([names] if isinstance(names, str) else names))
+        inverses = {each.inverse: name for name, each in self.relations.items() if each.inverse}
+        kept: dict[str, Relation] = {}
+        for name in wanted:  # Grows as it is read.
             if name not in self.relations:
                 raise AskrelError(
                     f"the schema has no relation {name!r}. {did_you_mean(name, self.relations)}"
                     "`askrel templates list --schema FILE` shows its relations."
                 )
-            kept.append(self.relations[name])
-        known = _relation_names(kept)
-        used = {name for relation in kept for name in relation.subject + relation.object}
+            relation = self.relations[name]
+            if name not in kept and not relation.questions:
+                steps = (step for chain in relation.chains for step in chain)
+                wanted += [step if step in self.relations else inverses[step] for step in steps]
+            kept[name] = relation
+        known = _relation_names(kept.values())
+        used = {name for relation in kept.values() for name in relation.subject + relation.object}
         return Schema(
-            (_within(relation, known) for relation in kept),
+            (_within(relation, known) for relation in kept.values()),
             {name: questions for name, questions in self.types.items() if name in used},
         )
 
@@ -167,9 +176,6 @@ def _relation_names(relations: Iterable[Relation]) -> set[str]:
 def _within(relation: Relation, known: Collection[str]) -> Relation:
     """The relation without its chains through relations that are not known."""
     chains = tuple(chain for chain in relation.chains if all(step in known for step in chain))
-    if not chains and not relation.questions:
-        needed = ", ".join(dict.fromkeys(step for step in relation.chains[0] if step not in known))
-        raise AskrelError(f"relation {relation.name!r} is only derived from others. Choose {needed} too.")
     return relation if chains == relation.chains else replace(relation, chains=chains)
 
 
