@@ -99,6 +99,8 @@ class Example:
     """The corpus that the text came from."""
     kind: str = ""
     """How the example was made, such as `positive` or `reversed`."""
+    scores: tuple[float, ...] = ()
+    """Each answer's probability, where a model gave the answers; empty if they are certain."""
 
     @property
     def question(self) -> str:

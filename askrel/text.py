@@ -12,8 +12,10 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}\u200c\u00ad]--[{_UNSPACED}]]"
 """A character that continues a word, as a `regex.V1` set."""
 
-_WORD = regex.compile(rf"{LETTER}+(?:(?<=\d)[.,]\d{LETTER}*)*|(?!\s)\X", regex.V1)
 _APOSTROPHE = "['’]"
+# A separator between digits, or an apostrophe other than the possessive's, is inside a word.
+_JOINER = rf"(?<=\d)[.,](?=\d)|{_APOSTROPHE}(?![sS](?!{LETTER}))"
+_WORD = regex.compile(rf"{LETTER}+(?:(?:{_JOINER}){LETTER}+)*|(?!\s)\X", regex.V1)
 _BLOCK_END = regex.compile(r"(?<=^[ \t]*#{1,6} [^\n]*)\n|\n(?=[ \t]*(?:#{1,6} |[-*+•] |\|))", regex.M)
 
 

@@ -1,0 +1,121 @@
+"""From a window's logits to answers.
+
+A span's score is its start logit, plus its end logit, plus the inside logits of its words, less the null
+token's start and end logits. So a span beats null where its score is positive.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from math import exp, log1p
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askrel.rcmodel.windows import Window
+from askrel.records import Span
+from askrel.text import collapse
+
+Floats = NDArray[np.floating]
+
+MAX_WORDS = 40
+"""The longest answer, in words and punctuation marks."""
+
+_MARGIN = 4  # An answer this many words from a cut may be part of a longer one: the next window reads it.
+_BRACKETS = {")": "(", "]": "[", "”": "“"}
+
+
+def decode(
+    text: str, window: Window, logits: Floats, *, floor: float, calibration: Sequence[float] = (1.0, 0.0)
+) -> list[Span]:
+    """The window's answers with a probability of `floor` or more. They may overlap."""
+    logits = logits.astype(np.float64)
+    first, last = window.tokens.T
+    start = logits[first, 0] - logits[window.null, :2].sum()  # [words]
+    end = logits[last, 1]  # [words]
+    ends = np.arange(len(first))[:, None] + np.arange(min(MAX_WORDS, len(first)))  # [words, widths]
+    allowed = ends < len(first) - _MARGIN * window.cut_after
+    allowed[: _MARGIN * window.cut_before] = False
+    ends = np.minimum(ends, len(first) - 1)
+    if logits.shape[1] == 2:  # A stock reader knows one answer a window.
+        odds = np.where(allowed, start[:, None] + end[ends], -np.inf)
+        allowed &= np.arange(odds.size).reshape(odds.shape) == odds.argmax()
+    else:
+        opening, closing = _marginals(start, end, logits[first, 2])
+        chance = np.minimum(opening[:, None] + closing[ends], -1e-9)  # log probability
+        allowed &= chance > -12
+        odds = chance - np.log(-np.expm1(chance))
+    scores = 0.5 + 0.5 * np.tanh((calibration[0] * odds[allowed] + calibration[1]) / 2)
+    kept = scores >= floor
+    starts = window.offsets[np.nonzero(allowed)[0][kept], 0].tolist()
+    stops = window.offsets[ends[allowed][kept], 1].tolist()
+    spans = map(_trimmed, [text] * len(starts), starts, stops, scores[kept].tolist())
+    return [span for span in spans if span.text]
+
+
+def _marginals(start: Floats, end: Floats, inside: Floats) -> tuple[Floats, Floats]:
+    """Forward-backward over all sets of disjoint spans: log P(span i..j) = opening[i] + closing[j]."""
+
+    def sweep(enter: Floats, leave: Floats, within: Floats) -> list[float]:
+        closed, opened = [0.0], -1e30  # log weight of the words so far, outside and inside a span
+        for a, b, c in zip(enter.tolist(), leave.tolist(), within.tolist(), strict=True):
+            opened = _add(closed[-1] + a, opened) + c
+            closed.append(_add(closed[-1], opened + b))
+        return closed
+
+    before = np.array(sweep(start, end, inside))  # [words + 1]
+    after = np.array(sweep(end[::-1], start[::-1], inside[::-1])[::-1])
+    total = inside.cumsum()
+    return before[:-1] + start - (total - inside), total + end + after[1:] - before[-1]
+
+
+def _add(a: float, b: float) -> float:
+    return a + log1p(exp(b - a)) if a > b else b + log1p(exp(a - b))
+
+
+def _trimmed(text: str, start: int, end: int, score: float) -> Span:
+    """Drop punctuation that came along only because it shares a token with the answer's own."""
+    while start < end:
+        body, last = text[start:end], text[end - 1]
+        unopened = last in _BRACKETS and body.count(last) > body.count(_BRACKETS[last])
+        stop_after_mark = last == "." and not body[-2:-1].isalnum()
+        if last in ",;:" or last.isspace() or unopened or stop_after_mark:
+            end -= 1
+        else:
+            break
+    return Span(text[start:end], start, end, score)
+
+
+def overlap(a: Span, b: Span) -> bool:
+    return a.start < b.end and b.start < a.end
+
+
+def distinct(spans: Iterable[Span]) -> list[Span]:
+    """Best first, without any span that overlaps or repeats a better one."""
+    kept: dict[str, Span] = {}
+    taken: set[int] = set()
+    for span in sorted(spans, key=lambda span: (-span.score, span.start, span.end)):
+        if taken.isdisjoint(characters := range(span.start, span.end)):
+            taken.update(characters)
+            kept.setdefault(collapse(span.text).casefold(), span)
+    return list(kept.values())
+
+
+def agrees(a: Span, b: Span) -> bool:
+    return a.text == b.text or overlap(a, b)
+
+
+def vote(ballots: Sequence[Sequence[Span]]) -> list[Span]:
+    """The question ensemble over each question's answers about one text.
+
+    Of answers that overlap, the one with the highest summed confidence wins. Its score is the mean, over the
+    questions, of their confidence in it or in one of those it beat.
+    """
+    sums: dict[str, Span] = {}
+    for span in (span for ballot in ballots for span in ballot):
+        seen = sums.get(span.text)
+        sums[span.text] = replace(seen, score=seen.score + span.score) if seen else span
+    winners = []
+    for winner in distinct(sums.values()):
+        support = [max((s.score for s in ballot if agrees(s, winner)), default=0.0) for ballot in ballots]
+        winners.append(replace(winner, score=sum(support) / len(ballots)))
+    return sorted(winners, key=lambda span: -span.score)

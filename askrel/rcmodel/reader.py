@@ -1,0 +1,102 @@
+"""The span reader: every answer that a text gives to a question, or none."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, tee
+from pathlib import Path
+
+from askrel.errors import AskrelError
+from askrel.rcmodel.card import Card
+from askrel.rcmodel.checkpoint import SHIPPED, STOCK, Checkpoint
+from askrel.rcmodel.decode import decode, distinct, vote
+from askrel.rcmodel.runtime import Runtime, load_runtime
+from askrel.rcmodel.windows import Window
+from askrel.records import Span
+
+FLOOR = 0.05
+"""Answers less likely than this take no part in a vote, and are not kept as candidates."""
+
+_CHUNK = 200_000  # Characters of questions and texts in hand at a time.
+
+
+class Reader:
+    """Reads with askrel's own model, or with `model`: an extractive QA checkpoint's hub name or folder.
+
+    `device` and `precision` default to fp16 on a GPU and int8 on a CPU; `threads` to every core.
+    """
+
+    def __init__(
+        self,
+        model: str | Path | None = None,
+        *,
+        device: str | None = None,
+        precision: str | None = None,
+        threads: int | None = None,
+    ) -> None:
+        checkpoint = Checkpoint.find(model or (SHIPPED / "reader" if SHIPPED.exists() else STOCK))
+        runtime = load_runtime(checkpoint, device=device, precision=precision, threads=threads)
+        self._assemble(runtime, checkpoint.card, checkpoint.digest)
+        self.device, self.threads = device, threads
+
+    @classmethod
+    def from_runtime(cls, runtime: Runtime) -> "Reader":
+        """A reader over a network that is already in memory, such as one in training."""
+        reader = cls.__new__(cls)
+        reader._assemble(runtime, None, "")
+        reader.device = reader.threads = None
+        return reader
+
+    def _assemble(self, runtime: Runtime, card: Card | None, digest: str) -> None:
+        card = card or Card(base="", base_digest="")
+        self.runtime = runtime
+        self.threshold = card.threshold
+        self.calibration = tuple(card.calibration)
+        self.relations_seen = frozenset(card.relations_seen)
+        self.fingerprint = f"{digest[:24]} {runtime.precision} {self.calibration}"
+
+    def ask(self, question: str, text: str) -> list[Span]:
+        """The answers, best first; `[]` is the null answer."""
+        return next(self.read([(question, text)]))
+
+    def read(self, pairs: Iterable[tuple[str, str]], *, floor: float | None = None) -> Iterator[list[Span]]:
+        """`ask` for each (question, text), lazily. `floor` replaces the reader's threshold."""
+        return map(distinct, self.spans(pairs, floor=self.threshold if floor is None else floor))
+
+    def vote(
+        self, items: Iterable[tuple[Sequence[str], str]], *, floor: float | None = None
+    ) -> Iterator[list[Span]]:
+        """The question ensemble for each (questions, text), lazily."""
+        floor = self.threshold if floor is None else floor
+        ahead, behind = tee(items)
+        pairs = ((question, text) for questions, text in ahead for question in questions)
+        answers = self.read(pairs, floor=min(floor, FLOOR))
+        for questions, _ in behind:
+            yield [span for span in vote(list(islice(answers, len(questions)))) if span.score >= floor]
+
+    def spans(self, pairs: Iterable[tuple[str, str]], *, floor: float) -> Iterator[list[Span]]:
+        """Every span with a probability of `floor` or more, rival boundaries and repeats included."""
+        pairs = iter(pairs)
+        while True:
+            chunk: list[tuple[str, list[Window]]] = []
+            logits = self.runtime.run(self._cut(pairs, chunk))  # The network starts on the first window cut.
+            if not chunk:
+                return
+            for text, windows in chunk:
+                yield [
+                    span
+                    for window in windows
+                    for span in decode(text, window, next(logits), floor=floor, calibration=self.calibration)
+                ]
+
+    def _cut(
+        self, pairs: Iterator[tuple[str, str]], chunk: list[tuple[str, list[Window]]]
+    ) -> Iterator[Window]:
+        """The windows of the next few pairs, which are noted in `chunk`."""
+        size = 0
+        for question, text in pairs:
+            if not question.strip():
+                raise AskrelError("The question is empty. Give one, such as 'Where did Turing study?'.")
+            windows = list(self.runtime.cutter.windows(question, text))
+            chunk.append((text, windows))
+            yield from windows
+            if (size := size + len(question) + len(text)) > _CHUNK:
+                return

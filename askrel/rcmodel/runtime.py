@@ -1,0 +1,117 @@
+"""Choose how a network runs, and run it on the CPU's fast path without importing torch."""
+
+import os
+import platform
+import shutil
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Protocol
+
+from askrel.errors import AskrelError
+from askrel.rcmodel.checkpoint import Checkpoint
+from askrel.rcmodel.compiled import GRAPH, build, cache_folder
+from askrel.rcmodel.decode import Floats
+from askrel.rcmodel.windows import Cutter, Window
+
+PRECISIONS = ("int8", "fp16", "bf16", "fp32")
+
+
+class Runtime(Protocol):
+    cutter: Cutter
+    precision: str
+
+    def run(self, windows: Iterable[Window]) -> Iterator[Floats]:
+        """Take all the windows, then give each one's logits `[tokens, channels]`, in order."""
+
+
+class OnnxRuntime:
+    """Reads each window alone, one to a core.
+
+    That is as fast as batches are on a CPU, needs no padding, and cannot let one window change another's result.
+    """
+
+    precision = "int8"
+
+    def __init__(self, folder: Path, threads: int | None) -> None:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would keep a plan for every window length.
+        options.log_severity_level = 4
+        options.add_session_config_entry("session.x64quantprecision", "1")  # No overflow without VNNI.
+        self._session = onnxruntime.InferenceSession(
+            folder / GRAPH,
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # The fused kernel is the slower one.
+        )
+        self._inputs = [node.name for node in self._session.get_inputs()]
+        self.cutter = Cutter.load(folder)
+        self._pool = ThreadPoolExecutor(threads or cores())
+
+    def run(self, windows: Iterable[Window]) -> Iterator[Floats]:
+        return self._pool.map(self._read, windows)
+
+    def _read(self, window: Window) -> Floats:
+        return self._session.run(None, {name: getattr(window, name)[None] for name in self._inputs})[0][0]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def best_device() -> str:
+    """CUDA or MPS if there is one. Importing torch takes seconds, so it is asked only where it may say yes."""
+    if shutil.which("nvidia-smi") or (platform.system(), platform.machine()) == ("Darwin", "arm64"):
+        import torch
+
+        if torch.cuda.is_available():
+            return "cuda"
+        if torch.backends.mps.is_available():
+            return "mps"
+    return "cpu"
+
+
+def load_runtime(
+    checkpoint: Checkpoint,
+    *,
+    device: str | None = None,
+    precision: str | None = None,
+    threads: int | None = None,
+) -> Runtime:
+    """By default: half precision on a GPU, int8 on a CPU."""
+    if precision not in (None, *PRECISIONS):
+        raise AskrelError(f"There is no precision {precision!r}. Choose from {', '.join(PRECISIONS)}.")
+    device = device or ("cpu" if precision == "int8" else best_device())
+    precision = precision or ("int8" if device == "cpu" else "fp16")
+    if precision == "int8":
+        if device != "cpu":
+            raise AskrelError(f"int8 runs on the CPU only. Use fp16 on {device}.")
+        if runtime := _load_compiled(checkpoint, threads):
+            return runtime
+        precision = "fp32"
+
+    from askrel.rcmodel.torch_runtime import TorchRuntime
+
+    return TorchRuntime.load(checkpoint, device=device, precision=precision, threads=threads)
+
+
+def _load_compiled(checkpoint: Checkpoint, threads: int | None) -> OnnxRuntime | None:
+    """None for an architecture that does not compile."""
+    folder = cache_folder(checkpoint)
+
+    def load() -> OnnxRuntime | None:
+        if not folder.is_dir():
+            build(checkpoint, folder)
+        return OnnxRuntime(folder, threads) if any(folder.glob(GRAPH + "*")) else None
+
+    try:
+        return load()
+    except AskrelError:
+        raise
+    except Exception:  # A damaged cache; the runtime's and the tokenizer's errors share no other base.
+        shutil.rmtree(folder)
+        return load()
