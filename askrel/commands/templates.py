@@ -72,7 +72,7 @@ def _print_table(schema: "Schema") -> None:
         chains = (f"derived from {', then '.join(chain)}" for chain in relation.chains)
         table.add_row(
             Text.assemble((relation.name, "bold"), (f"\n{relation.wikidata or ''}".rstrip(), "dim")),
-            Text(" → ".join(sides)),
+            Text("\n→ ".join(sides)),
             Text("\n".join([*relation.questions, *chains])),
         )
     for name, questions in schema.types.items():
