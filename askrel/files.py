@@ -88,11 +88,15 @@ def raw_lines(path: str | Path) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def lines(path: str | Path) -> Iterator[tuple[int, str]]:
+def lines(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, with its number and without its end."""
     name = label(path)
     for number, line in raw_lines(path):
-        check_text(line, f"{name}, line {number}")
+        try:
+            check_text(line, f"{name}, line {number}")
+        except AskrelError as error:
+            on_error(error)
+            continue
         if not line.isspace():
             yield number, line.rstrip("\r\n")
 
