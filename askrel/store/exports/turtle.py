@@ -1,4 +1,4 @@
-"""Facts as RDF in Turtle: each is a plain triple, and an `rdf:Statement` that holds its score and evidence."""
+"""Facts as RDF in Turtle: each is a plain triple, and an `rdf:Statement` with its score and evidence."""
 
 import json
 import re
