@@ -28,7 +28,8 @@ _NOT_PLAIN = (".doc", ".rtf", ".odt", ".xls", ".ods", ".ppt", ".pptx", ".epub", 
 _HIDDEN = re.compile(r"\.|~\$|(__MACOSX|Thumbs\.db|desktop\.ini)$")  # "~$" begins Office's lock files.
 _MARKDOWN_TITLE = re.compile(
     r"---\s*\n(?:(?!---).*\n)*?title:[ \t]*[\"']?(.*?)[\"']?[ \t\r]*$"  # front matter
-    r"|\s*(?:---\s*\n(?:(?!---).*\n)*---\s*)?(?:# +(.+?)[ #\r]*$|(\S.*?)\r?\n=+[ \r]*$)",  # or a first heading
+    r"|\s*(?:---\s*\n(?:(?!---).*\n)*---\s*)?"
+    r"(?:# +(\S.*?)(?: #+)?[ \r]*$|(\S.*?)\r?\n=+[ \r]*$)",  # or a first heading
     re.MULTILINE,
 )
 
@@ -122,7 +123,7 @@ def _documents_in(path: str, columns: tables.Columns, on_error: OnError) -> Iter
     is_empty = path != "-" and Path(path).is_file() and not Path(path).stat().st_size
     if suffix in (*tables.SUFFIXES, ".json"):
         if not is_empty:
-            table = tables.read_table(path, columns.names, required=columns.required, on_error=on_error)
+            table = tables.read_rows(path, columns, on_error)
             yield from rows.documents(table, name, on_error)
     elif is_empty:
         yield Document(name, "", source=name)
@@ -145,7 +146,7 @@ def _documents_in(path: str, columns: tables.Columns, on_error: OnError) -> Iter
 
 
 def _jsonl_or_text(path: str, columns: tables.Columns, on_error: OnError) -> Iterator[Document]:
-    """Stdin, or a file whose name does not tell. It is JSONL if its first line is, or most of its first few."""
+    """Stdin, or a file whose name does not tell: JSONL if its first line is, or half of its first ten."""
     name, lines = files.label(path), files.raw_lines(path)
     head, votes = [], []
     for number, line in lines:
@@ -162,8 +163,8 @@ def _jsonl_or_text(path: str, columns: tables.Columns, on_error: OnError) -> Ite
 
 
 def _about_its_title(document: Document) -> Document:
-    if document.subjects is not None:
-        return replace(document, title=document.title or next(iter(document.subjects), None))
+    if document.id != document.source:  # A row, whose title was read as its subject.
+        return replace(document, title=document.title or next(iter(document.subjects or ()), None))
     return replace(document, subjects=(document.title or Path(document.id).stem.replace("_", " "),))
 
 

@@ -41,9 +41,8 @@ def read_html(path: str | Path) -> Document:
 
     name = files.label(path)
     with files.parsing(path, "HTML"):
-        encoding, markup = html_to_unicode(None, files.read_bytes(path, files.MAX_TEXT))
-        if "\0" in markup or (encoding == "utf-8" and "\ufffd" in markup):
-            files.read_text(path)  # Raises, unless the page really holds that character.
+        _, markup = html_to_unicode(None, files.read_bytes(path, files.MAX_TEXT))
+        files.check_text(markup, name)
         page = _Page(name)
         parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
         etree.fromstring(markup.encode() or b" ", parser)

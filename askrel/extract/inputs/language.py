@@ -5,11 +5,15 @@ import regex
 _SAMPLE = 1000
 """Characters taken from each of a long text's start, middle and end."""
 _UNREADABLE = regex.compile(r"[\p{Cc}\p{Cn}\p{Cs}]")
-_NAME = regex.compile(r"(?<!\S)\P{L}{0,2}[\p{Lu}&&\p{Latin}]\S*", regex.V1)
+_NAME = regex.compile(
+    r"(?<!\S)(?:\P{L}{0,2}(?:[dl]['’]|[ae]l-)?\p{Lu}\S*"
+    r"|(?:d[aeiou]s?|de[lnr]|l[ae]s?|los|v[ao]n|y|e|et)(?= ))"
+)
+"""A capitalised word, or a particle that joins those of a name."""
 _LATIN_WORD = regex.compile(r"\p{Latin}{2,}")
 _OTHER_LETTER = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
 _ENGLISH = regex.compile(
-    r"\b(?:the|and|with|from|that|which|who|were|his|she|this|have|(?:is|was) (?:an?|born))\b"
+    r"\b(?:the|and|with|from|that|which|who|were|his|she|this|(?:is|was) (?:an?|born))\b"
 )
 
 
@@ -21,15 +25,17 @@ def foreign_language(text: str) -> str | None:
         middle = len(text) // 2
         text = " ".join((text[:_SAMPLE], text[middle : middle + _SAMPLE], text[-_SAMPLE:]))
     text = _UNREADABLE.sub(" ", text)
-    reliable, _, guesses = pycld2.detect(text, isPlainText=True)
-    name, code, share, _ = guesses[0]
-    if not reliable or code in ("en", "un") or share < 80:
+    _, _, [(name, code, share, _), *_] = pycld2.detect(text, isPlainText=True, bestEffort=True)
+    if code in ("en", "un") or share < 60:
         return None
     # Foreign names and titles do not make a sentence foreign: the words between them must be so too.
     rest = _NAME.sub(" ", text)
     words = len(_LATIN_WORD.findall(rest))
-    if len(_OTHER_LETTER.findall(rest)) <= 10 * words and (
-        words < 4 or len(_ENGLISH.findall(rest)) > words / 25
-    ):
-        return None
+    if len(_OTHER_LETTER.findall(rest)) <= 10 * (words + 1):  # Mostly Latin letters.
+        if words < 5 or len(_ENGLISH.findall(rest)) > words / 25:
+            return None
+        reliable, _, [(name, code, share, _), *_] = pycld2.detect(text, isPlainText=True)
+        between = pycld2.detect(rest, isPlainText=True, bestEffort=True)[2][0][1]
+        if not reliable or share < 80 or {code, between} & {"en", "un"}:
+            return None
     return "Chinese" if code.startswith("zh") else name.replace("_", " ").title()

@@ -44,7 +44,7 @@ def join_pages(pages: Sequence[Sequence[Line]]) -> tuple[str, tuple[int, ...]]:
                 drop = line.height - after.height if position < len(page) else 0
                 ending = "\n\n" if _ends_block(line, after, drop / leading, widest) else "\n"
                 if ending == "\n" and text.endswith(BREAK_HYPHEN):
-                    # "inter-national" is mended; "Rolls-Royce", and a compound seen elsewhere, keep the hyphen.
+                    # "inter-national" is mended; "Rolls-Royce" and compounds seen elsewhere are not.
                     word = f"{text[:-1].rpartition(' ')[2]}-{after.text.split()[0]}".strip(".,;:()").lower()
                     is_broken = after.text[0].islower() and word not in compounds
                     text, ending = text[:-1] if is_broken else text, ""
@@ -61,35 +61,43 @@ def _leading(pages: Sequence[Sequence[Line]]) -> float:
 
 
 def _ends_block(line: Line, after: Line, drop: float, widest: float) -> bool:
-    """`drop` is the font size at which the two lines would be a usual distance apart; 0 or less across pages."""
-    if abs(line.size - after.size) > 0.1 * line.size or _BULLET.match(after.text):
-        return True
-    finished = bool(_SENTENCE_END.search(line.text)) and not _GOES_ON.search(line.text)
-    if after.text[0].islower() and not finished:
+    """`drop` is the font size at which the two lines would be a usual distance apart; 0 across pages."""
+    change, finished = abs(line.size - after.size) / line.size, _is_finished(line)
+    if after.text[0].islower() and not finished and change < 0.3:
         return False
+    if change > 0.1 or _BULLET.match(after.text):
+        return True
     if drop > 1.25 * line.size:
         return True
     return line.width < (0.85 if finished else 0.5) * widest and not _GOES_ON.search(line.text)
 
 
+def _is_finished(line: Line) -> bool:
+    return bool(_SENTENCE_END.search(line.text)) and not _GOES_ON.search(line.text)
+
+
 def _without_margins(pages: Sequence[Sequence[Line]], leading: float) -> list[list[Line]]:
     """Pages without their numbers and running heads, which would cut sentences in two.
 
-    What the first page has of them is kept, ahead of its text, unless it is only the page's number.
+    Each running head is kept once, at the top of the first page where it cuts nothing.
     """
     margins = [
         {line: _marks(line, number) for line in _outer_lines(page, leading)}
         for number, page in enumerate(pages, 1)
     ]
     counts = Counter(mark for margin in margins for marks in margin.values() for mark in marks)
-    kept = []
+    kept: list[list[Line]] = []
+    shown: set[tuple[str, int]] = set()
     for number, (page, margin) in enumerate(zip(pages, margins, strict=True), 1):
         running = [
             line
             for line, marks in margin.items()
             if any(counts[mark] > 1 for mark in marks) or _page_number(line) == number
         ]
-        once = [line for line in running if number == 1 and _page_number(line) is None]
+        once = []
+        if not (kept and kept[-1]) or _is_finished(kept[-1][-1]):
+            once = [line for line in running if _page_number(line) is None and not margin[line] & shown]
+            shown.update(*(margin[line] for line in running))
         kept.append([*once, *(line for line in page if line not in running)])
     return kept
 
@@ -107,7 +115,7 @@ def _outer_lines(page: Sequence[Line], leading: float) -> list[Line]:
 
 
 def _marks(line: Line, page: int) -> set[tuple[str, int]]:
-    """What the line has in common with its repeats: its height, and its text up to a number that counts pages."""
+    """What the line shares with its repeats: its height, and its text but for a number that counts pages."""
     counted = (
         f"{line.text[: match.start()]}#{int(match[0]) - page}{line.text[match.end() :]}"
         for match in re.finditer(r"\d{1,4}", line.text[:200])

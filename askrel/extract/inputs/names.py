@@ -20,7 +20,7 @@ _MORE_ALIASES = re.compile(r"(alias|synonym|aka)[\W_]*\d+", re.IGNORECASE)
 
 
 def read_names(path: str | Path) -> dict[str, tuple[str, ...]]:
-    """Each name and its aliases, from a table or from lines such as `Ada Lovelace | Ada | Lady Byron's daughter`."""
+    """Each name and its aliases, from a table or from lines such as `Ada Lovelace | Ada King`."""
     found: dict[str, dict[str, None]] = {}
     for name, *aliases in (map(collapse, names) for names in _entries(path)):
         found.setdefault(name, {}).update(

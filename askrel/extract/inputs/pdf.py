@@ -62,7 +62,8 @@ def _lines(page: Any) -> list[Line] | None:
     """The page's lines in reading order; None if its fonts hide which letters they draw."""
     from pypdfium2 import raw
 
-    layer = page.get_textpage().raw
+    textpage = page.get_textpage()  # Its handle lasts only as long as this name.
+    layer = textpage.raw
     # Letter by letter, since the library's whole-page text does not line up with its positions.
     text = "".join(
         [chr(raw.FPDFText_GetUnicode(layer, index)) for index in range(raw.FPDFText_CountChars(layer))]

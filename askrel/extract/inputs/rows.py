@@ -12,38 +12,18 @@ from askrel.tables import Columns, Row
 
 _TEXT = (
     *("text", "body", "content", "contents", "full text", "document text", "body text", "article text"),
-    *(
-        "article",
-        "passage",
-        "paragraph",
-        "context",
-        "sentence",
-        "abstract",
-        "transcript",
-        "message",
-        "document",
-    ),
-    *(
-        "report",
-        "review",
-        "biography",
-        "bio",
-        "description",
-        "summary",
-        "notes",
-        "note",
-        "comments",
-        "comment",
-    ),
+    *("passage", "paragraph", "sentence", "abstract", "transcript", "message", "biography", "bio", "review"),
+    *("description", "context", "article", "summary", "notes", "note", "comments", "comment", "document"),
 )
 _ID = ("id", "document id", "doc id", "uid", "uuid")
 
 
 def columns(text: str | None, id: str | None, subject: str | None) -> Columns:
     """The columns of a table of documents. One that the user names must be there."""
-    named = {role: (name,) for role, name in (("text", text), ("id", id), ("subjects", subject)) if name}
+    subject_role = "subjects" if (subject or "").casefold() == "subjects" else "subject"
+    named = {role: (name,) for role, name in (("text", text), ("id", id), (subject_role, subject)) if name}
     usual = {"text": _TEXT, "id": _ID, "subjects": ("subjects",), "title": ("title", "headline")}
-    return Columns(usual | named, tuple({"text": None, **named}))
+    return Columns(usual | named, tuple({"text": None, **named}), has_options=True)
 
 
 def documents(table: Iterable[Row], source: str, on_error: OnError) -> Iterator[Document]:
@@ -53,9 +33,10 @@ def documents(table: Iterable[Row], source: str, on_error: OnError) -> Iterator[
             for role in ("text", "id", "title"):
                 if not isinstance(cells.get(role, ""), str):
                     raise AskrelError(f"{row.place}: the {role} is a list or an object. Make it a string.")
-            subjects = (
-                tuple(names_in(cells["subjects"], row.place)) if cells.get("subjects", "") != "" else None
-            )
+            given = cells.get("subject", cells.get("subjects", ""))
+            if "subject" in cells and isinstance(given, str) and given.strip():
+                given = [given.strip()]  # One name, whatever punctuation it has.
+            subjects = None if given == "" else tuple(names_in(given, row.place))
         except AskrelError as error:
             on_error(error)
             continue
