@@ -1,0 +1,103 @@
+"""Folders of examples, and one reader for every file of examples.
+
+A folder holds `examples.parquet`, which `datasets.load_dataset` opens, and `askrel.json` with the format's
+version and the counts.
+"""
+
+import json
+import os
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import fields
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from askrel import files
+from askrel.data_gen.corpora.squad import read_squad
+from askrel.data_gen.corpora.uw import read_uw
+from askrel.errors import AskrelError, OnError, raise_error
+from askrel.records import Example
+
+VERSION = 1
+MANIFEST = "askrel.json"
+_TABLE = "examples.parquet"
+_BATCH = 5000
+_COLUMNS = [field.name for field in fields(Example)]
+
+
+def read_examples(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[Example]:
+    """Stream UW rows, a SQuAD file (.json), or a folder that `generate` or `split` wrote."""
+    if Path(path).is_dir():
+        return _read_folder(Path(path))
+    return (read_squad if files.suffix(path) == ".json" else read_uw)(path, on_error=on_error)
+
+
+def _read_folder(folder: Path) -> Iterator[Example]:
+    if not (folder / MANIFEST).is_file() or not (folder / _TABLE).is_file():
+        inner = sorted(folder.glob(f"*/{_TABLE}")) or sorted(folder.glob(f"*/*/{_TABLE}"))
+        remedy = f"Name one, such as {inner[0].parent}" if inner else "Make one with `askrel generate`"
+        raise AskrelError(f"{folder}: not a folder of examples. {remedy}.")
+    import pyarrow.parquet
+
+    with files.parsing(folder / MANIFEST, "JSON"):
+        version = json.loads(files.read_text(folder / MANIFEST))["version"]
+    if version != VERSION:
+        raise AskrelError(
+            f"{folder}: format {version!r}, but this askrel reads {VERSION}. Generate it again."
+        )
+    with files.parsing(folder / _TABLE, "Parquet"), (folder / _TABLE).open("rb") as file:
+        for batch in pyarrow.parquet.ParquetFile(file, pre_buffer=False).iter_batches(_BATCH):
+            columns = batch.to_pydict()
+            for name in ("answers", "starts"):
+                columns[name] = map(tuple, columns[name])
+            yield from map(Example, *(columns[name] for name in _COLUMNS))
+
+
+def write_examples(examples: Iterable[Example], folder: Path) -> Counter[str]:
+    """Stream examples into a new folder, and count them by kind."""
+    from datasets import Features, List, Value
+    from datasets.arrow_writer import ParquetWriter
+
+    types = dict.fromkeys(_COLUMNS, Value("string"))
+    features = Features(types | {"answers": List(Value("string")), "starts": List(Value("int32"))})
+    folder.mkdir(parents=True, exist_ok=True)
+    kinds: Counter[str] = Counter()
+    rest = iter(examples)
+    with ParquetWriter(features=features, path=str(folder / _TABLE)) as writer:
+        while batch := list(islice(rest, _BATCH)):
+            kinds.update(example.kind for example in batch)
+            writer.write_batch({name: [getattr(example, name) for example in batch] for name in _COLUMNS})
+        writer.finalize()
+    write_manifest(folder, {"examples": dict(kinds)})
+    return kinds
+
+
+def write_manifest(folder: Path, facts: Mapping[str, Any]) -> None:
+    with files.replacing(folder / MANIFEST) as file:
+        json.dump({"version": VERSION, **facts}, file, indent=2, ensure_ascii=False)
+
+
+@contextmanager
+def replacing_folder(path: str | Path) -> Iterator[Path]:
+    """An empty folder that takes the place of `path` if the block succeeds.
+
+    Only a folder that holds nothing but askrel's examples is replaced.
+    """
+    target = Path(path).resolve()
+    if target.is_file() or any(item.is_file() and item.name not in _OURS for item in target.rglob("*")):
+        raise AskrelError(f"{path}: exists and holds something other than examples. Name a new folder.")
+    draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
+    (draft / "new").mkdir(parents=True)
+    try:
+        yield draft / "new"
+        if target.exists():
+            target.rename(draft / "old")
+        (draft / "new").rename(target)
+    finally:
+        shutil.rmtree(draft)
+
+
+_OURS = (MANIFEST, _TABLE, ".DS_Store")

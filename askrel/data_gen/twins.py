@@ -1,0 +1,59 @@
+"""Which relations are the same one: under another name or id, in a narrower form, or read backwards."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from pathlib import Path
+
+from askrel.querify.names import snake_case
+from askrel.records import Example
+
+_ID = re.compile(r"[Pp][1-9][0-9]*")
+
+
+@cache
+def _tables() -> tuple[dict[str, str], dict[str, str], dict[str, tuple[str, int]]]:
+    """Ids by name, names by id, and each id's family and side."""
+    data = tomllib.loads(Path(__file__).with_name("twins.toml").read_text(encoding="utf-8"))
+    return (
+        {snake_case(name): code for code, names in data["names"].items() for name in names},
+        {code: names[0] for code, names in data["names"].items()},
+        {
+            code: (sides[0][0], side)
+            for sides in data["families"]
+            for side, codes in enumerate(sides)
+            for code in codes
+        },
+    )
+
+
+@lru_cache(maxsize=4096)
+def property_id(relation: str) -> str:
+    """The Wikidata id of a relation given by name or id; empty if it is not known."""
+    relation = relation.strip()
+    return relation.upper() if _ID.fullmatch(relation) else _tables()[0].get(snake_case(relation), "")
+
+
+def property_name(code: str) -> str:
+    """The name of a Wikidata property; the id itself if it is not known."""
+    return _tables()[1].get(code, code)
+
+
+@lru_cache(maxsize=4096)
+def family(relation: str) -> str:
+    """One key for a relation, given by name or Wikidata id, and for all its twins and inverses.
+
+    "sister", "Sibling" and "P3373" have the same family. An unknown name is a family of its own.
+    """
+    code = property_id(relation)
+    return _tables()[2].get(code, (code, 0))[0] if code else snake_case(relation)
+
+
+def is_backwards(relation: str) -> bool:
+    """Whether the relation is an inverse of the one that names its family."""
+    return bool(_tables()[2].get(property_id(relation), ("", 0))[1])
+
+
+def family_of(example: Example) -> str:
+    """The family of an example's relation; empty for general reading comprehension."""
+    return family(example.wikidata or example.relation)
