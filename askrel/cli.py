@@ -4,8 +4,8 @@ import sys
 
 import typer
 
-from askrel.commands import templates
-from askrel.commands.console import complain
+from askrel.commands import ask, evaluate, templates
+from askrel.commands.console import complain, show_notices
 from askrel.errors import AskrelError
 
 app = typer.Typer(
@@ -14,11 +14,14 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(ask.ask)
+app.command()(evaluate.evaluate)
 app.add_typer(templates.app, name="templates")
 
 
 def main() -> None:
     """Run the command line; what the user can mend ends in one line and exit status 1."""
+    show_notices()
     try:
         app()
     except AskrelError as error:

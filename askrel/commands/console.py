@@ -1,6 +1,8 @@
 """What every command says on stderr: errors and progress."""
 
+import logging
 import sys
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,7 +12,21 @@ from askrel.errors import AskrelError, OnError, OnProgress
 
 
 def complain(message: object) -> None:
-    print(f"askrel: {' '.join(str(message).splitlines())}", file=sys.stderr)
+    print(f"askrel: {printable(str(message))}", file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    """The text on one line, without the control characters that a terminal would obey."""
+    line = " ".join(text.split())
+    return "".join("\ufffd" if unicodedata.category(char) in ("Cc", "Cs") else char for char in line)
+
+
+def show_notices() -> None:
+    """Print what the library logs, such as a model being fetched."""
+    logger = logging.getLogger("askrel")
+    logger.addHandler(logging.StreamHandler())
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
 
 
 @contextmanager

@@ -6,12 +6,13 @@ Run as `python -m askrel.rcmodel.compile MODEL FOLDER`, so that torch's memory l
 import sys
 from pathlib import Path
 
+import onnx
 import torch
 from torch import Tensor, nn
 
 from askrel.errors import AskrelError
 from askrel.rcmodel.checkpoint import Checkpoint
-from askrel.rcmodel.compiled import GRAPH, REFUSED
+from askrel.rcmodel.compiled import GRAPH, PROBE, REFUSED
 from askrel.rcmodel.network import Network, load_cutter, load_network
 
 # Read once to find each layer's outlier channels, which are the same for any text.
@@ -19,6 +20,12 @@ _PROBES = [
     ("Where did Ada study?", "Ada Lovelace (1815-1852) was taught in London, and wrote on the engine."),
     ("Who bought the firm?", "Shares fell 3% after Norr Ltd. said it had sold 12 plants. Nobody knows why!"),
 ]
+
+# Gives 1 where the CPU's 8-bit products are exact, and about 0.5 where they overflow, as without VNNI.
+_OVERFLOW_PROBE = """<ir_version: 10, opset_import: ["": 20, "com.microsoft": 1]>
+probe (float[1, 2] x) => (float[1, 1] y) <int8[2, 1] w = {127, 127}, float scale = {0.003937}> {
+    y = com.microsoft.DynamicQuantizeMatMul(x, w, scale)
+}"""
 
 
 class Int8Linear(nn.Module):
@@ -87,6 +94,7 @@ def compile_into(checkpoint: Checkpoint, folder: Path) -> None:
     except torch.onnx.OnnxExporterError:
         return
     assert program is not None
+    onnx.save(onnx.parser.parse_model(_OVERFLOW_PROBE), folder / PROBE)
     program.save(folder / GRAPH, external_data=True)
 
 

@@ -13,10 +13,11 @@ from askrel.errors import AskrelError
 from askrel.rcmodel.checkpoint import Checkpoint
 
 GRAPH = "network.onnx"
+PROBE = "overflow.onnx"
 REFUSED = 3
 """The compiler's exit status when its last line is a message for the user."""
 
-_FORMAT = 1  # Raise it when `compile.py` or `network.py` would give another graph.
+_FORMAT = 2  # Raise it when `compile.py` or `network.py` would give another graph.
 
 
 def cache_folder(checkpoint: Checkpoint) -> Path:

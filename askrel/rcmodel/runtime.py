@@ -10,7 +10,7 @@ from typing import Protocol
 
 from askrel.errors import AskrelError
 from askrel.rcmodel.checkpoint import Checkpoint
-from askrel.rcmodel.compiled import GRAPH, build, cache_folder
+from askrel.rcmodel.compiled import GRAPH, PROBE, build, cache_folder
 from askrel.rcmodel.decode import Floats
 from askrel.rcmodel.windows import Cutter, Window
 
@@ -41,7 +41,9 @@ class OnnxRuntime:
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every window length.
         options.log_severity_level = 4
-        options.add_session_config_entry("session.x64quantprecision", "1")  # No overflow without VNNI.
+        probe = onnxruntime.InferenceSession(folder / PROBE, options, providers=["CPUExecutionProvider"])
+        if probe.run(None, {"x": [[1.0, 1.0]]})[0].item() < 0.99:
+            options.add_session_config_entry("session.x64quantprecision", "1")  # Exact, at half the speed.
         self._session = onnxruntime.InferenceSession(
             folder / GRAPH,
             options,

@@ -33,7 +33,7 @@ class Window:
 
 
 class Cutter:
-    """Makes windows of at most `size` tokens; a third of each is read again in the next."""
+    """Makes windows of at most `size` tokens."""
 
     def __init__(self, tokenizer: Tokenizer, size: int) -> None:
         self.size = size
@@ -66,8 +66,8 @@ class Cutter:
         size = json.loads((folder / "window.json").read_bytes())
         return cls(Tokenizer.from_file(str(folder / "tokenizer.json")), size)
 
-    def windows(self, question: str, text: str) -> Iterator[Window]:
-        """Every word of the text is in some window. A text with no words has none."""
+    def windows(self, question: str, text: str, *, overlap: int | None = None) -> Iterator[Window]:
+        """Every word of the text is in some window. By default a third of each is read again in the next."""
         asked = self._tokenizer.encode(_encodable(question), add_special_tokens=False).ids
         if len(asked) > (limit := self.size // 3):
             raise AskrelError(
@@ -77,7 +77,7 @@ class Cutter:
         ids, tokens, offsets = self._split(text)
         head = [*self._opening, *asked, *self._middle]
         room = self.size - len(head) - len(self._closing)
-        overlap = self.size // 3
+        overlap = overlap or self.size // 3
         for start in range(0, max(len(ids) - overlap, 1), room - overlap):
             stop = min(start + room, len(ids))
             inside = slice(tokens[:, 0].searchsorted(start), tokens[:, 1].searchsorted(stop))
