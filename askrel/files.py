@@ -10,7 +10,6 @@ import os
 import re
 import shutil
 import sys
-import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -70,11 +69,13 @@ def join_text(pieces: Iterable[str], place: str) -> str:
 
 
 def read_bytes(path: str | Path, limit: int) -> bytes:
+    data = io.BytesIO()
     with _opened(path) as file:
         # A gzip file's size on disk says too little, so what is read is measured too.
-        if os.fstat(file.fileno()).st_size > limit or len(data := file.buffer.read(limit + 1)) > limit:
-            raise AskrelError(f"{label(path)}: larger than {limit:,} bytes. Split it into smaller files.")
-    return data
+        while max(os.fstat(file.fileno()).st_size, data.tell()) <= limit:
+            if not data.write(file.buffer.read(1 << 20)):
+                return data.getvalue()
+    raise AskrelError(f"{label(path)}: larger than {limit:,} bytes. Split it into smaller files.")
 
 
 def raw_lines(path: str | Path) -> Iterator[tuple[int, str]]:
@@ -170,6 +171,8 @@ def parsing(path: str | Path, kind: str) -> Iterator[None]:
 
 def check_zip(path: str | Path) -> None:
     """Refuse an Office file that unzips to more than any real one does."""
+    import zipfile
+
     with zipfile.ZipFile(path) as archive:
         size = sum(member.file_size for member in archive.infolist())
     if size > min(MAX_FILE, max(MAX_TEXT, MAX_EXPANSION * Path(path).stat().st_size)):

@@ -15,6 +15,7 @@ from askrel.tables.columns import Columns, Row, cell_text, name_key
 HEAD = 50
 """The header must be among this many rows that are not empty."""
 
+_EXCEL_ROWS = 1_048_576
 _SEPARATORS = "\t,;|"
 Cells = tuple[str, Sequence[Any] | AskrelError]
 """A row's place, and its cells or what is wrong with it."""
@@ -27,6 +28,8 @@ def worksheets(path: str | Path) -> Iterator[tuple[str, Iterator[Cells]]]:
         with files.parsing(path, "XLSX"):
             sheet.reset_dimensions()  # Some programs state too small a size, which would cut rows off.
             for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+                if number > _EXCEL_ROWS:
+                    raise AskrelError(f"{name}: more than {_EXCEL_ROWS:,} rows. Save it as CSV.")
                 yield f"{name}, row {number}", row
 
     # The library warns of styles and extensions that it drops; no cell's value depends on them.

@@ -11,10 +11,7 @@ from pathlib import Path
 from askrel import files, tables
 from askrel.errors import AskrelError, OnError, raise_error
 from askrel.extract.inputs import rows
-from askrel.extract.inputs.docx import read_docx
-from askrel.extract.inputs.html import read_html
 from askrel.extract.inputs.language import foreign_language
-from askrel.extract.inputs.pdf import read_pdf
 from askrel.records import Document
 
 _MARKDOWN = (".md", ".markdown")
@@ -54,6 +51,7 @@ def read_documents(
         if path != "-" and not (path and Path(path).exists()):
             raise AskrelError(f"{files.label(path)}: no such file or folder. Check the path.")
     columns = rows.columns(text_column, id_column, subject_column)
+    documents: Iterator[Document]
     documents = chain.from_iterable(_read(path, columns, on_error) for path in _files(given, on_error))
     if subject_column and subject_column.casefold() == "title":
         documents = map(_about_its_title, documents)
@@ -134,10 +132,16 @@ def _documents_in(path: str, columns: tables.Columns, on_error: OnError) -> Iter
             name, text, title=heading[heading.lastindex or 0] or None if heading else None, source=name
         )
     elif suffix in _HTML:
+        from askrel.extract.inputs.html import read_html
+
         yield read_html(path)
     elif suffix == ".docx":
+        from askrel.extract.inputs.docx import read_docx
+
         yield read_docx(path)
     elif suffix == ".pdf":
+        from askrel.extract.inputs.pdf import read_pdf
+
         yield read_pdf(path, on_error)
     elif suffix in _NOT_PLAIN:
         raise AskrelError(f"{name}: {suffix} files are not supported. Save it as {_FORMATS}.")

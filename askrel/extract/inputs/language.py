@@ -34,8 +34,10 @@ def foreign_language(text: str) -> str | None:
     if len(_OTHER_LETTER.findall(rest)) <= 10 * (words + 1):  # Mostly Latin letters.
         if words < 5 or len(_ENGLISH.findall(rest)) > words / 25:
             return None
-        reliable, _, [(name, code, share, _), *_] = pycld2.detect(text, isPlainText=True)
         between = pycld2.detect(rest, isPlainText=True, bestEffort=True)[2][0][1]
-        if not reliable or share < 80 or {code, between} & {"en", "un"}:
-            return None
+        # A long text on which two guesses agree needs no more; a short one needs the library to be sure.
+        if words < 25 or between != code:
+            reliable, _, [(name, code, share, _), *_] = pycld2.detect(text, isPlainText=True)
+            if not reliable or share < 80 or {code, between} & {"en", "un"}:
+                return None
     return "Chinese" if code.startswith("zh") else name.replace("_", " ").title()

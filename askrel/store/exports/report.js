@@ -140,7 +140,7 @@ function drawEdge({ from, to, joined }, labelled) {
   const tip = at(1 - share), middle = at(0.58);
   return svg("g", {}, svg("title", {}, label),
     svg("line", { class: kind, x1: from.x, y1: from.y, x2: tip.x, y2: tip.y }),
-    labelled && svg("text", { class: "relation", x: middle.x, y: middle.y + (from.name < to.name ? -2 : 8) }, label));
+    labelled && svg("text", { class: "relation", x: middle.x, y: middle.y + (to.y < from.y ? -3 : 9) }, label));
 }
 
 function drawNode({ name, type, x, y, neighbours }) {

@@ -42,7 +42,7 @@ def flatten(fact: Fact) -> dict[str, Any]:
     """A fact and its best evidence as single cells, named as in `CSV_COLUMNS`. Empty ones are left out."""
     record = fact_to_dict(fact)
     evidence = record.pop("evidence")
-    best = max(
+    best: dict[str, Any] = max(
         evidence, key=lambda piece: (piece["document"] == record["document"], piece["score"]), default={}
     )
     cells = best | record

@@ -165,16 +165,39 @@ def test_html_holds_text_as_data_and_loads_nothing(written):
     assert not page.xpath("//*[@src or @href]")
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
-def test_html_in_a_browser(written, tmp_path):
-    options = [
-        "--headless",
-        "--no-sandbox",
-        "--disable-background-networking",
-        f"--user-data-dir={tmp_path}/profile",
-    ]
-    command = ["chromium", *options, "--dump-dom", written("html").as_uri()]
-    page = lxml.html.fromstring(subprocess.run(command, capture_output=True, check=True, timeout=120).stdout)
+def browse(path):
+    """The page after chromium has run its scripts."""
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium")
+    options = ["--headless", "--no-sandbox", "--disable-background-networking", "--virtual-time-budget=2000"]
+    command = ["chromium", *options, f"--user-data-dir={path.parent}/profile", "--dump-dom", path.as_uri()]
+    return lxml.html.fromstring(subprocess.run(command, capture_output=True, check=True, timeout=120).stdout)
+
+
+@pytest.mark.parametrize(
+    ("action", "subjects"),
+    [
+        (
+            "$('search').value = 'ZOE owes'; $('search').dispatchEvent(new Event('input', {bubbles: true}))",
+            [ODD],
+        ),
+        (
+            "[...document.querySelectorAll('.name')].find(b => b.textContent == 'Paris').click()",
+            ["Ada Lovelace"],
+        ),
+    ],
+    ids=["search", "select"],
+)
+def test_html_filters(written, action, subjects):
+    path = written("html")
+    # The page's policy would refuse the script that plays the user.
+    page = path.read_text("utf-8").replace("Content-Security-Policy", "")
+    path.write_text(f"{page}<script>{action}</script>", "utf-8")
+    assert [claim[0].text for claim in browse(path).find_class("claim")] == subjects
+
+
+def test_html_in_a_browser(written):
+    page = browse(written("html"))
     assert [mark.text for mark in page.xpath("//mark")] == ["Ada\nLovelace", "London", ODD, "-5"]
     assert len(page.find_class("node")) == 6
     assert "Rule: inverse. From: Ada → born in → London" in page.get_element_by_id("list").text_content()
