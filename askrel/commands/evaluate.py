@@ -45,14 +45,18 @@ def evaluate(
     else:
         total = sum(1 for _ in read_examples(rows))
     if not total:
-        raise AskrelError(f"{rows}: there are no rows. Write relation, template, subject, sentence and answers.")
+        raise AskrelError(
+            f"{rows}: there are no rows. Write relation, template, subject, sentence and answers."
+        )
 
     with files.replacing(predictions) if predictions else nullcontext() as file, progress("Reading") as tell:
         reader = Reader(model, device=device, precision=precision)
         ahead, behind = tee(examples)
 
         def predicted() -> Iterator[list[str]]:
-            for done, spans in enumerate(reader.read(((e.question, e.text) for e in ahead), floor=threshold), 1):
+            for done, spans in enumerate(
+                reader.read(((e.question, e.text) for e in ahead), floor=threshold), 1
+            ):
                 answers = [span.text for span in spans]
                 if file:
                     print(json.dumps({"answers": answers}), file=file)
@@ -73,7 +77,9 @@ def evaluate(
         width = max(8, *map(len, tallies))
         print(f"{'relation':{width}}  precision  recall     F1  answered  gold")
         for name, each in [*tallies.items(), ("overall", overall)]:
-            line = "{precision:9.1f}  {recall:6.1f}  {f1:5.1f}  {predicted:8}  {gold:4}".format(**_figures(each))
+            line = "{precision:9.1f}  {recall:6.1f}  {f1:5.1f}  {predicted:8}  {gold:4}".format(
+                **_figures(each)
+            )
             print(f"{printable(name):{width}}  {line}{'  seen in training' if name in seen else ''}")
 
 

@@ -1,0 +1,144 @@
+"""documents → passages → subjects → questions → screen → reader → facts"""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from askrel.extract.answers import admissible, candidates
+from askrel.extract.conclusions import conclude
+from askrel.extract.layout import Layout
+from askrel.extract.mentions import Mention
+from askrel.extract.questions import Inquiry, Planner
+from askrel.extract.scout import Scout
+from askrel.extract.subjects import NameList, Names
+from askrel.querify.schema import Relation, Schema
+from askrel.rcmodel.reader import FLOOR, Reader
+from askrel.records import Document, Fact
+
+Job = tuple[Document, Sequence[str]]
+"""A document, and the names of the relations to read it for."""
+
+_METHOD = 1  # Raise it when a change to this package gives other candidates, so that stores read again.
+_CHUNK = 30_000  # Characters of documents in hand at a time.
+
+
+class Extractor:
+    """Finds a schema's facts in documents.
+
+    `subjects` are the only names to ask about, or a mapping from each to its aliases; by default every name
+    is asked about. `threshold` is for relations that set none. With `screen=False`, every template that passes
+    the type filters is asked, which is several times slower.
+    """
+
+    def __init__(
+        self,
+        schema: Schema,
+        reader: Reader | None = None,
+        *,
+        subjects: Names | None = None,
+        threshold: float | None = None,
+        screen: bool = True,
+        scout: Scout | None = None,
+    ) -> None:
+        self.schema = schema
+        self.reader = reader or Reader()
+        self.scout = scout or Scout.load(device=self.reader.device, threads=self.reader.threads)
+        self.threshold = self.reader.threshold if threshold is None else threshold
+        self.screen = screen
+        self._names = None if subjects is None else NameList(subjects)
+        self._planner = Planner(list(schema.relations.values()), self.scout, screen=screen)
+        self._relations: dict[tuple[str, ...], tuple[Relation, ...]] = {}
+
+    def extract(self, text: str, subjects: Iterable[str] | None = None) -> list[Fact]:
+        """The facts of one text, about `subjects` if they are given."""
+        given = None if subjects is None else (subjects,) if isinstance(subjects, str) else tuple(subjects)
+        return list(self.stream([Document("text", text, given)]))
+
+    def stream(self, documents: Iterable[Document | str]) -> Iterator[Fact]:
+        """Each document's facts, lazily and in bounded memory. A plain text's id is its position, from 0."""
+        names = tuple(self.schema.relations)
+        jobs = ((Document(str(n), d) if isinstance(d, str) else d, names) for n, d in enumerate(documents))
+        for _, found in self.read(jobs):
+            yield from conclude(found, self.schema, threshold=self.threshold)
+
+    def read(self, jobs: Iterable[Job]) -> Iterator[tuple[Document, list[Fact]]]:
+        """Each document with its candidates, those below the threshold included.
+
+        A relation's candidates do not depend on the other relations or documents.
+        """
+        chunk: list[Job] = []
+        size = 0
+        for job in jobs:
+            chunk.append(job)
+            if (size := size + len(job[0].text) + 50) > _CHUNK:
+                yield from self._read_chunk(chunk)
+                chunk, size = [], 0
+        yield from self._read_chunk(chunk)
+
+    def fingerprint(self, relation: str) -> str:
+        """Changes with whatever changes this relation's candidates; not with thresholds or rules."""
+        each = self.schema.relations[relation]
+        parts = [
+            _METHOD,
+            each.questions,
+            each.subject,
+            each.object,
+            [self.schema.types.get(name) for name in each.subject],
+            sorted(self._names.spellings.items()) if self._names else None,
+            self.reader.fingerprint,
+            self.scout.fingerprint,
+            self.screen,
+        ]
+        return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+
+    def _read_chunk(self, jobs: Sequence[Job]) -> Iterator[tuple[Document, list[Fact]]]:
+        surveys = self.scout.survey(document.text for document, _ in jobs)
+        plans: list[tuple[Layout, list[Inquiry]]] = []
+
+        def planned() -> Iterator[tuple[Layout, Inquiry]]:  # Lazy, so that the reader starts meanwhile.
+            for (document, names), survey in zip(jobs, surveys, strict=True):
+                layout, relations = Layout.of(document, survey, self._names), self._asked(names)
+                plans.append((layout, []))
+                for passage in layout.passages(self._members(layout, relations)):
+                    for inquiry in self._planner.plan(layout, passage, relations):
+                        plans[-1][1].append(inquiry)
+                        yield layout, inquiry
+
+        self._ask(planned(), slice(0, 1))
+        again = ((layout, each) for layout, plan in plans for each in plan if each.unsure or not self.screen)
+        self._ask(again, slice(1, None))
+        for layout, plan in plans:
+            yield layout.document, candidates(layout, plan)
+
+    def _ask(self, inquiries: Iterable[tuple[Layout, Inquiry]], which: slice) -> None:
+        """Put some of each inquiry's questions to the reader, and note the answers in it."""
+        asked: list[tuple[Layout, Inquiry]] = []
+
+        def pairs() -> Iterator[tuple[str, str]]:
+            for layout, inquiry in inquiries:
+                for question in inquiry.questions[which]:
+                    asked.append((layout, inquiry))
+                    yield question, inquiry.passage.text(layout.document.text)
+
+        for index, answers in enumerate(self.reader.read(pairs(), floor=FLOOR)):
+            layout, inquiry = asked[index]
+            inquiry.ballots.append(admissible(layout, inquiry, answers))
+
+    def _asked(self, names: Sequence[str]) -> tuple[Relation, ...]:
+        relations = (self.schema.relations[name] for name in names)
+        return self._relations.setdefault(tuple(names), tuple(each for each in relations if each.questions))
+
+    def _members(self, layout: Layout, relations: Sequence[Relation]) -> dict[str, list[Mention]]:
+        """Where the document mentions the schema's own types that the relations' subjects have."""
+        used = {name for relation in relations for name in relation.subject} & self.schema.types.keys()
+        text, places = layout.document.text, layout.sentences
+        names = sorted(used) if layout.given is None else []
+        answers = self.reader.vote((self.schema.types[n], text[a:b]) for n in names for a, b in places)
+        return {
+            name: sorted(
+                Mention(start + span.start, start + span.end)
+                for (start, _), spans in zip(places, islice(answers, len(places)), strict=True)
+                for span in spans
+            )
+            for name in names
+        }

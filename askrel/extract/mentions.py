@@ -1,0 +1,51 @@
+"""Where a text names something, and what type of thing it may be."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from askrel.extract.scout import Survey
+from askrel.querify.relation import TAGGER_TYPES
+
+VALUES = frozenset({"date", "number"})
+POSSIBLE = 0.1
+"""A type filter lets a name through if the scout gives one of its types this probability."""
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Mention:
+    start: int
+    end: int
+    types: tuple[str, ...] = ()
+    """The types it may have, likeliest first; none if the scout does not take it for a name."""
+
+    @property
+    def type(self) -> str | None:
+        return self.types[0] if self.types else None
+
+
+def typed(survey: Survey, start: int, end: int) -> Mention:
+    """These characters as a mention, with the types that the scout sees in them."""
+    rows = survey.types[survey.words(start, end)]
+    chances = rows.mean(0).tolist() if len(rows) else []
+    if sum(chances) < 0.5:
+        return Mention(start, end)
+    ranked = sorted(zip(chances, TAGGER_TYPES, strict=True), reverse=True)
+    return Mention(start, end, tuple(name for chance, name in ranked if chance >= POSSIBLE))
+
+
+def tagged(text: str, survey: Survey, sentences: Sequence[tuple[int, int]]) -> list[Mention]:
+    """The names, dates and numbers that the scout found, in order. None crosses the end of a sentence."""
+    named = survey.types.sum(1) > 0.5
+    opens = survey.begins | np.isin(survey.starts, [start for start, _ in sentences])
+    opens[1:] |= ~named[:-1]
+    opens[:1] = True
+    closes = np.append(opens[1:] | ~named[1:], True)[: len(named)]
+    places = zip(survey.starts[named & opens].tolist(), survey.ends[named & closes].tolist(), strict=True)
+    found = []
+    for start, end in places:
+        name = text[start:end].rstrip(",;:(-–—")
+        if any(map(str.isalnum, name)):
+            found.append(typed(survey, start, start + len(name.rstrip())))
+    return found

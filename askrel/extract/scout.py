@@ -1,0 +1,105 @@
+"""One cheap pass over a document that finds its names and says which questions are worth asking.
+
+The scout is a second adapter on the reader's base. For each word it gives a tag and two vectors: the word as a
+subject, and the word as context. For each template it gives one vector, which is computed once.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askrel.querify.relation import TAGGER_TYPES
+from askrel.rcmodel.checkpoint import SHIPPED, Checkpoint
+from askrel.rcmodel.decode import Floats
+from askrel.rcmodel.runtime import Runtime, load_runtime
+from askrel.rcmodel.windows import Cutter, Ints, Window
+from askrel.records import SUBJECT
+
+WIDTH = 160
+BEGIN = 0
+TAGS = slice(1, 2 + len(TAGGER_TYPES))
+"""No name, then each of the tagger's types."""
+AS_SUBJECT = slice(TAGS.stop, TAGS.stop + WIDTH)
+AS_CONTEXT = slice(AS_SUBJECT.stop, AS_SUBJECT.stop + WIDTH)
+AS_QUESTION = slice(AS_CONTEXT.stop, AS_CONTEXT.stop + WIDTH + 1)
+"""Weights, then a bias."""
+
+_OVERLAP = 48  # tokens
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """What the scout saw of each word of a text."""
+
+    starts: Ints  # [words]
+    ends: Ints  # [words]
+    begins: NDArray[np.bool_]  # [words]: a new name begins here, even directly after another
+    types: Floats  # [words, types]: the probability of each of the tagger's types
+    as_subject: Floats  # [words, WIDTH]
+    as_context: Floats  # [words, WIDTH]
+
+    def words(self, start: int, end: int) -> slice:
+        """The words that touch these characters."""
+        return slice(self.ends.searchsorted(start, side="right"), self.starts.searchsorted(end))
+
+    def promise(self, subject: tuple[int, int], focus: tuple[int, int], questions: Floats) -> Floats:
+        """`[questions]`: the log-odds that the focus holds an answer about this subject."""
+        who, context = self.as_subject[self.words(*subject)], self.as_context[self.words(*focus)]
+        if not (len(who) and len(context)):
+            return np.full(len(questions), -np.inf)
+        pairs = np.maximum(context + who.mean(0, dtype=np.float32), 0)  # [words, WIDTH]
+        # einsum sums in one order, whichever other questions there are.
+        return np.einsum("wd,qd->qw", pairs, questions[:, :-1]).max(1) + questions[:, -1]
+
+
+class Scout:
+    def __init__(self, runtime: Runtime, fingerprint: str = "") -> None:
+        self.runtime = runtime
+        self.fingerprint = fingerprint
+
+    @classmethod
+    def load(
+        cls, folder: Path = SHIPPED / "scout", *, device: str | None = None, threads: int | None = None
+    ) -> "Scout":
+        checkpoint = Checkpoint.find(folder)
+        runtime = load_runtime(checkpoint, device=device, threads=threads)
+        return cls(runtime, f"{checkpoint.digest[:24]} {runtime.precision}")
+
+    def survey(self, texts: Iterable[str]) -> Iterator[Survey]:
+        cut = [text_windows(self.runtime.cutter, text) for text in texts]
+        outputs = self.runtime.run(window for windows in cut for window in windows)
+        return (_survey(windows, outputs) for windows in cut)
+
+    def encode(self, templates: Sequence[str]) -> Floats:
+        """`[templates, WIDTH + 1]`"""
+        windows = [template_window(self.runtime.cutter, template) for template in templates]
+        outputs = zip(windows, self.runtime.run(windows), strict=True)
+        return np.array([output[window.null, AS_QUESTION] for window, output in outputs]).reshape(
+            -1, WIDTH + 1
+        )
+
+
+def text_windows(cutter: Cutter, text: str) -> list[Window]:
+    return list(cutter.windows("", text, overlap=_OVERLAP))
+
+
+def template_window(cutter: Cutter, template: str) -> Window:
+    return next(cutter.windows("", template.replace(SUBJECT, "X")))
+
+
+def _survey(windows: Sequence[Window], outputs: Iterator[Floats]) -> Survey:
+    """Join a text's windows, changing from one to the next in the middle of their overlap."""
+    seams = [(a.offsets[-1, 1] + b.offsets[0, 0]) // 2 for a, b in zip(windows, windows[1:], strict=False)]
+    places, rows = [np.zeros((0, 2), np.int64)], [np.zeros((0, AS_CONTEXT.stop), np.float16)]
+    for window, start, end in zip(windows, [0, *seams], [*seams, np.inf], strict=False):
+        own = (start <= window.offsets[:, 0]) & (window.offsets[:, 0] < end)
+        places.append(window.offsets[own])
+        rows.append(next(outputs)[window.tokens[own, 0], : AS_CONTEXT.stop].astype(np.float16))
+    starts, ends = np.concatenate(places).T.copy()
+    words = np.concatenate(rows)
+    tags = np.exp(words[:, TAGS] - words[:, TAGS].max(1, keepdims=True), dtype=np.float32)
+    types = (tags / tags.sum(1, keepdims=True))[:, 1:]
+    return Survey(starts, ends, words[:, BEGIN] > 0, types, words[:, AS_SUBJECT], words[:, AS_CONTEXT])
