@@ -8,12 +8,14 @@ from askrel.records import Document, Evidence, Example, Fact, Span
 
 if TYPE_CHECKING:
     from askrel.extract.extractor import Extractor
+    from askrel.extract.knowledge import KnowledgeBase
     from askrel.querify.schema import Relation, Schema
     from askrel.rcmodel.reader import Reader
 
 # Imported on first use, so that `import askrel` and `askrel --help` load no model library.
 _HOMES = {
     "Extractor": "askrel.extract.extractor",
+    "KnowledgeBase": "askrel.extract.knowledge",
     "Reader": "askrel.rcmodel.reader",
     "Relation": "askrel.querify.schema",
     "Schema": "askrel.querify.schema",
@@ -26,6 +28,7 @@ __all__ = [
     "Example",
     "Extractor",
     "Fact",
+    "KnowledgeBase",
     "Reader",
     "Relation",
     "Schema",

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from askrel.commands import ask, evaluate, templates
+from askrel.commands import ask, evaluate, experiment, generate, split, templates, train
 from askrel.commands.console import complain, show_notices
 from askrel.errors import AskrelError
 
@@ -15,7 +15,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(ask.ask)
+app.command()(extract.extract)
+app.command()(export.export)
+app.command()(generate.generate)
+app.command()(split.split)
+app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(experiment.experiment)
+app.add_typer(store.app, name="store")
 app.add_typer(templates.app, name="templates")
 
 

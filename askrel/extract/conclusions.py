@@ -8,8 +8,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from askrel.extract.merging import name_key, value_of
-from askrel.extract.rules import Triple, conflicts, derive, grounds
+from askrel.extract.rules import conflicts, derive, grounds
 from askrel.records import Evidence, Fact
+from askrel.store.choices import Triple
 
 if TYPE_CHECKING:
     from askrel.querify.schema import Schema
@@ -31,6 +32,15 @@ def combine(evidence: Sequence[Evidence]) -> float:
     return total
 
 
+def pooled(candidates: Sequence[Fact]) -> Fact:
+    """Several candidates for one fact as the best of them, with all their evidence and a combined score."""
+    best = min(candidates, key=lambda fact: (-fact.score, fact.document, fact.subject, fact.object))
+    if len(candidates) == 1:
+        return best
+    evidence = best_first(piece for fact in candidates for piece in fact.evidence)
+    return replace(best, evidence=evidence, score=max(best.score, combine(evidence)))
+
+
 def best_first(evidence: Iterable[Evidence]) -> tuple[Evidence, ...]:
     """The evidence without repeats, in an order that does not depend on the order it came in."""
     return tuple(
@@ -50,6 +60,7 @@ def conclude(
     """
     own = {name: each.threshold for name, each in schema.relations.items() if each.threshold is not None}
     facts = [fact for fact in _merged(candidates) if fact.score >= own.get(fact.relation, threshold)]
+    facts.sort(key=_reading_order)
     stated: dict[Triple, Fact] = {}
     entities: dict[str, tuple[str, str | None]] = {}
     for fact in sorted(facts, key=lambda fact: (-fact.score, fact.subject, fact.object)):
@@ -65,7 +76,7 @@ def conclude(
     derived = derive(
         {triple: fact.score for triple, fact in stated.items()},
         schema.relations,
-        allowed=lambda triple, score: score >= own.get(triple[1], threshold) and named(triple) not in refused,
+        allowed=lambda triple, score: score >= own.get(triple[1], 0) and named(triple) not in refused,
     )
     for triple, how in derived.items():
         behind = [stated[ground] for ground in grounds(triple, derived)]
@@ -92,6 +103,11 @@ def with_value(fact: Fact) -> Fact:
     return replace(fact, value=value.standard) if value else fact
 
 
+def _reading_order(fact: Fact) -> tuple[int, str, str, str]:
+    first = min((piece.object_start for piece in fact.evidence), default=0)
+    return first, fact.subject, fact.relation, fact.object
+
+
 def _triple(fact: Fact) -> Triple:
     return name_key(fact.subject, fact.subject_type), fact.relation, name_key(fact.object, fact.object_type)
 
@@ -101,9 +117,4 @@ def _merged(candidates: Iterable[Fact]) -> Iterable[Fact]:
     groups: defaultdict[Triple, list[Fact]] = defaultdict(list)
     for fact in candidates:
         groups[fact.subject, fact.relation, name_key(fact.object, fact.object_type)].append(fact)
-    for group in groups.values():
-        best = max(group, key=lambda fact: (fact.score, fact.object))
-        if len(group) > 1:
-            evidence = best_first(piece for fact in group for piece in fact.evidence)
-            best = replace(best, evidence=evidence, score=max(best.score, combine(evidence)))
-        yield best
+    return map(pooled, groups.values())

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from askrel import values
 from askrel.errors import AskrelError
 from askrel.extract.merging import name_key
+from askrel.store.choices import Triple
 
 if TYPE_CHECKING:
     from askrel.querify.schema import Relation
@@ -17,9 +18,6 @@ if TYPE_CHECKING:
 MAX_DERIVED = 100_000
 """Rules may derive this many facts, or `MAX_DERIVED_PER_FACT` for each stated one if that is more."""
 MAX_DERIVED_PER_FACT = 10
-
-Triple = tuple[str, str, str]
-"""Subject, relation, object."""
 
 
 class Derivation(NamedTuple):

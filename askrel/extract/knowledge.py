@@ -1,0 +1,188 @@
+"""A knowledge base: documents go in once, and come out as entities and facts that the user can correct."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from askrel.errors import OnError, OnProgress, raise_error
+from askrel.extract import building, corrections, updating
+from askrel.extract.updating import Update
+from askrel.records import Document, Fact
+from askrel.store import choices, database, graph, reads
+from askrel.store.database import Connection, Stale
+
+if TYPE_CHECKING:
+    from askrel.extract.extractor import Extractor
+
+
+class RelationInfo(NamedTuple):
+    threshold: float | None
+    """None for an inverse that the schema only names."""
+    documents: int
+    """How many have been read for it."""
+    candidates: int
+    facts: int
+    derived: int
+    conflicts: int
+
+
+class Info(NamedTuple):
+    documents: int
+    decisions: int
+    relations: dict[str, RelationInfo]
+
+
+class KnowledgeBase:
+    """The store at `path`, which is made if it is missing, unless `create` is false.
+
+    Nothing stays open between calls, so threads and processes can share one.
+    """
+
+    def __init__(self, path: str | Path, *, create: bool = True) -> None:
+        database.prepare(Path(path), create=create)
+        self.path = Path(path).absolute()
+
+    def add(
+        self, documents: Iterable[Document], extractor: Extractor, *, on_progress: OnProgress | None = None
+    ) -> Update:
+        """Read the documents for the extractor's relations, unless they have been. Other documents stay."""
+        with self._updating() as db:
+            return updating.add(db, documents, extractor, on_progress)
+
+    def sync(
+        self,
+        paths: Iterable[str | Path],
+        extractor: Extractor,
+        *,
+        read: Callable[..., Iterator[Document]] | None = None,
+        on_error: OnError = raise_error,
+        on_progress: OnProgress | None = None,
+    ) -> Update:
+        """`add` the documents of files and folders, and remove those that they no longer have.
+
+        `read` is `read_documents` with its options filled in; by default, `english_only=True`.
+        """
+        from askrel.extract.inputs import read_documents
+
+        paths = [paths] if isinstance(paths, str | Path) else list(paths)
+        read = read or partial(read_documents, english_only=True)
+        with self._updating() as db:
+            update = updating.add(db, read(paths, on_error=on_error), extractor, on_progress)
+            lost = updating.lost(db, paths, set(update.documents), read)
+            with database.writing(db):
+                reads.remove(db, lost)
+        return replace(update, removed=len(lost))
+
+    def remove(self, *documents: str) -> int:
+        """Remove documents, given by id, file or folder, with their facts. Gives how many there were."""
+        with self._updating() as db, database.writing(db):
+            keys = {row["key"] for name in documents for row in corrections.documents_called(db, name)}
+            reads.remove(db, keys)
+        return len(keys)
+
+    def facts(
+        self,
+        *,
+        subject: str | None = None,
+        relation: str | None = None,
+        object: str | None = None,
+        threshold: float | None = None,
+    ) -> Iterator[Fact]:
+        """Each fact once, with its evidence from every document.
+
+        Any of an entity's names finds it. `threshold` replaces every relation's, for this call only.
+        """
+        corrections.check_threshold(threshold)
+        with self._snapshot(threshold) as db:
+            if relation is not None:
+                corrections.check_relation(db, relation)
+            subjects, objects = (
+                None if name is None else [row["key"] for row in corrections.entities_called(db, name)]
+                for name in (subject, object)
+            )
+            yield from building.as_facts(db, graph.facts(db, subjects, relation, objects))
+
+    def facts_of(self, update: Update) -> Iterator[Fact]:
+        """What `Extractor.stream` gives for an update's documents, but with the user's choices."""
+        with self._snapshot() as db:
+            yield from building.document_facts(
+                db, update.documents, update.schema, threshold=update.threshold
+            )
+
+    def info(self) -> Info:
+        """The store in numbers."""
+        with self._snapshot() as db:
+            total, read = reads.coverage(db)
+            bars, counts = building.thresholds(db, defaults=True), graph.counts(db)
+            relations = {
+                name: RelationInfo(bars.get(name), read.get(name, 0), *counts.get(name, (0, 0, 0, 0)))
+                for name in sorted(bars | counts)
+            }
+            return Info(total, len(choices.verdicts(db)), relations)
+
+    def set_threshold(self, threshold: float | None, *, relations: Iterable[str] | None = None) -> None:
+        """Keep this threshold for some relations, or all. None goes back to the schema's or the model's."""
+        corrections.check_threshold(threshold)
+        with self._updating() as db, database.writing(db, durable=True):
+            names = list(building.relations(db) if relations is None else relations)
+            for name in names:
+                corrections.check_relation(db, name)
+            choices.set_thresholds(db, names, threshold)
+
+    def accept(self, subject: str, relation: str, object: str) -> None:
+        """Keep a fact or a candidate whatever the threshold, with a score of 1."""
+        with self._correcting() as db:
+            corrections.decide(db, subject, relation, object, accepted=True)
+
+    def reject(self, subject: str, relation: str, object: str) -> None:
+        """Leave a fact out, with whatever rules derived from it."""
+        with self._correcting() as db:
+            corrections.decide(db, subject, relation, object, accepted=False)
+
+    def undo(self, subject: str, relation: str, object: str) -> None:
+        """Take back an `accept` or a `reject`."""
+        with self._correcting() as db:
+            corrections.decide(db, subject, relation, object, accepted=None)
+
+    def merge(self, name: str, *others: str) -> None:
+        """Make entities one, under the first one's name."""
+        with self._correcting() as db:
+            corrections.merge(db, name, others)
+
+    def split(self, name: str, *, documents: Sequence[str] = ()) -> None:
+        """Make a new entity of its mentions in the `documents`; with none, of this one of its names."""
+        with self._correcting() as db:
+            corrections.split(db, name, documents)
+
+    @contextmanager
+    def _updating(self) -> Iterator[Connection]:
+        """For changes, which the file's graph then follows."""
+        with database.connected(self.path) as db:
+            yield db
+            for stale in (Stale.ENTITIES, Stale.FACTS):
+                with database.writing(db):
+                    building.refresh(db, stale)
+
+    @contextmanager
+    def _correcting(self) -> Iterator[Connection]:
+        """For a change that speaks of today's entities."""
+        with self._updating() as db, database.writing(db, durable=True):
+            building.refresh(db, Stale.ENTITIES)
+            yield db
+
+    @contextmanager
+    def _snapshot(self, threshold: float | None = None) -> Iterator[Connection]:
+        """For reading. If the file's graph is behind, as during an extraction, a private one is built."""
+        with database.connected(self.path) as db:
+            db.execute("BEGIN")
+            stale = database.staleness(db)
+            if stale >= Stale.ENTITIES:
+                building.build_claims(db, temporary=True)
+            if stale or threshold is not None:
+                building.build_facts(db, temporary=True, threshold=threshold)
+            yield db
