@@ -4,7 +4,18 @@ import sys
 
 import typer
 
-from askrel.commands import ask, evaluate, experiment, generate, split, templates, train
+from askrel.commands import (
+    ask,
+    evaluate,
+    experiment,
+    export,
+    extract,
+    generate,
+    split,
+    store,
+    templates,
+    train,
+)
 from askrel.commands.console import complain, show_notices
 from askrel.errors import AskrelError
 
