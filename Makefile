@@ -2,10 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 TORCH := torch==2.13.0
 
-.PHONY: demo test
+.PHONY: demo test train-demo
 
 demo: .venv/installed
 	$(BIN)/askrel extract examples/lovelace.md --relations date_of_birth,place_of_birth,father,spouse,educated_at,founder
+
+train-demo: .venv/installed
+	$(BIN)/askrel generate examples/training/ships.jsonl --triples examples/training/triples.csv --schema examples/training/schema.toml -o runs/ships/examples
+	$(BIN)/askrel split runs/ships/examples -o runs/ships/split
+	$(BIN)/askrel evaluate runs/ships/split/test --model deepset/tinyroberta-squad2 --precision fp32
+	$(BIN)/askrel train runs/ships/split --epochs 4 -o runs/ships/reader
+	$(BIN)/askrel evaluate runs/ships/split/test --model runs/ships/reader --precision fp32
 
 test: .venv/installed
 	$(BIN)/ruff check .

@@ -1,10 +1,10 @@
-"""Finding the entities of known triples in a text: names with small differences, and dates and numbers by value."""
+"""Finding known entities in a text: names despite small differences, and dates and numbers by value."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -30,6 +30,11 @@ _VALUE = re.compile(
 _TIME_OF_DAY = re.compile(r"^\+?(\d{4}(?:-(?!00)\d\d)*)(?:-00)*(?:[T ]00:00:00Z?)?$")
 _DATE = re.compile(r"\d{3,4}(-\d\d){0,2}")
 _NAME_BREAK = re.compile(r"\n\s*\n|[;|]|(?<=\w{4})\.\s")
+_OPENER = re.compile(
+    "the|an?|in|on|at|from|to|by|with|for|of|after|before|since|when|while|as|(al)?though|but|and|if|because"
+    "|later|then|today|there|both"
+)
+"""A word that is capitalised only because it begins a sentence."""
 _MIN_MISSPELT = 6
 """Shorter words that differ by a letter are different names, like John and Joan."""
 
@@ -53,17 +58,21 @@ def align(
     text: str,
     claims: Iterable[Claim],
     *,
+    about: Collection[str] = (),
     source: str = "",
     sentences: Sequence[Place] | None = None,
 ) -> LabelledText:
-    """The text with every claim as a triple, and each entity's mentions."""
+    """The text with every claim as a triple, and each entity's mentions. `about` names its topics."""
     types: dict[str, str | None] = {}
     claims = list(dict.fromkeys(claims))
     for claim in claims:
         types[claim.subject] = types.get(claim.subject) or claim.subject_type
         types[claim.object] = types.get(claim.object) or claim.object_type
     finder = Finder(text)
-    found = {name: finder.mentions(name, is_person=kind == "person") for name, kind in types.items()}
+    found = {
+        name: finder.mentions(name, is_person=kind == "person", is_topic=name in about)
+        for name, kind in types.items()
+    }
     inner = _nested(place for places in found.values() for place in places)
     entities = []
     for name, kind in types.items():
@@ -117,7 +126,7 @@ class Finder:
         for position, word in enumerate(self._words):
             self.positions.setdefault(word, []).append(position)
 
-    def mentions(self, name: str, *, is_person: bool = False) -> list[Place]:
+    def mentions(self, name: str, *, is_person: bool = False, is_topic: bool = False) -> list[Place]:
         """Where the text names the entity. A person may also go with middle names, or by the surname."""
         if (value := _value(name)) and (found := self._by_value(value)):
             return found
@@ -128,7 +137,7 @@ class Finder:
         if is_person and len(words) > 1:
             runs += self._with_middle_names(words)
         found = [self._place(name, run) for run in runs if self._is_name(name, *run)]
-        if is_person and len(words) > 1 and found:
+        if is_person and len(words) > 1 and (found or is_topic):
             surname = [(at, at + 1) for at in self.positions.get(words[-1], ())]
             found += [self._places[at] for at, end in surname if self._is_name("Surname", at, end)]
         if not found and not name.isascii():  # Scripts without spaces have no words to compare.
@@ -180,7 +189,7 @@ class Finder:
         return self.text[self._places[position][0]].isupper()
 
     def _is_name(self, name: str, first: int, end: int) -> bool:
-        """False for a run across a full stop, and for one word that is a common noun or part of a longer name."""
+        """False across a full stop, and for a lone word that is a common noun or part of a longer name."""
         start, stop = self._places[first][0], self._places[end - 1][1]
         if end - first > 1:
             return not _NAME_BREAK.search(self.text, start, stop) or bool(_NAME_BREAK.search(name))
@@ -192,7 +201,7 @@ class Finder:
             return False
         if first == 0 or not self._is_capital(first - 1) or self._gap(first) != " ":
             return True
-        return self._words[first - 1] in _OPENERS
+        return bool(_OPENER.fullmatch(self._words[first - 1]))
 
     def _gap(self, position: int) -> str:
         return self.text[self._places[position - 1][1] : self._places[position][0]]
@@ -203,10 +212,3 @@ class Finder:
         if name[-1] in ".!?)'\"" and self.text[end : end + 1] == name[-1] and not _QUALIFIER.search(name):
             end += 1
         return start, end
-
-
-_OPENERS = frozenset(
-    "the a an in on at from to by with for of after before since when while as although though but and if "
-    "because later then today there both".split()
-)
-"""Words that are capitalised only because they begin a sentence."""

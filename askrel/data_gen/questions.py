@@ -7,7 +7,6 @@ from pathlib import Path
 
 from askrel.data_gen.corpora.uw import read_templates
 from askrel.data_gen.twins import property_id
-from askrel.errors import AskrelError
 from askrel.querify.names import snake_case
 from askrel.querify.schema import Relation, Schema
 
@@ -35,7 +34,7 @@ class Questions:
 
     def find(self, name: str, wikidata: str = "") -> Relation | None:
         if (name, wikidata) not in self._found:
-            keys = [key for key in (snake_case(name), wikidata or _id_of(name)) if key]
+            keys = [key for key in (snake_case(name), wikidata or property_id(name)) if key]
             found = (source[key] for source in self._sources for key in keys if key in source)
             self._found[name, wikidata] = next(found, None)
         return self._found[name, wikidata]
@@ -43,11 +42,3 @@ class Questions:
 
 def wikidata_of(relation: Relation) -> str:
     return relation.wikidata or property_id(relation.name)
-
-
-def _id_of(name: str) -> str:
-    """The id for a Wikidata label, or for a name or alias in the built-in library."""
-    try:
-        return property_id(name) or wikidata_of(next(iter(Schema.builtin(name).relations.values())))
-    except AskrelError:
-        return ""

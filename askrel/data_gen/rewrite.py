@@ -4,47 +4,39 @@ import re
 from random import Random
 
 from askrel.data_gen.labelled import Place
-from askrel.data_gen.truth import Asked, stem, stems
+from askrel.data_gen.truth import Asked, stems
 
-_VERBS = {
-    form: forms[0]
-    for forms in map(
-        str.split,
-        """acquire acquired acquires,attend attended attends,become became becomes,buy bought buys,
-        build built builds,compete competed competes,compose composed composes,create created creates,
-        design designed designs,develop developed develops,die died dies,direct directed directs,
-        discover discovered discovers,employ employed employs,enrol enrolled,establish established establishes,
-        feature featured features,fight fought fights,flow flowed flows,follow followed follows,form formed forms,
-        found founded founds,graduate graduated graduates,hire hired hires,invent invented invents,
-        join joined joins,launch launched launches,lead led leads,live lived lives,make made makes,
-        manage managed manages,manufacture manufactured manufactures,marry married marries,move moved moves,
-        open opened opens,operate operated operates,own owned owns,participate participated participates,
-        perform performed performs,play played plays,produce produced produces,publish published publishes,
-        receive received receives,record recorded,release released,replace replaced replaces,
-        represent represented represents,reside resided resides,serve served serves,settle settled settles,
-        sign signed signs,star starred stars,study studied,succeed succeeded succeeds,supply supplied supplies,
-        teach taught teaches,win won wins,work worked works,write wrote writes""".split(","),
-    )
-    for form in forms[1:]
-}
+_CONJUGATIONS = """
+acquire/acquired/acquires attend/attended/attends become/became/becomes buy/bought/buys build/built/builds
+compete/competed/competes compose/composed/composes create/created/creates design/designed/designs
+develop/developed/develops die/died/dies direct/directed/directs discover/discovered/discovers
+employ/employed/employs enrol/enrolled establish/established/establishes feature/featured/features
+fight/fought/fights flow/flowed/flows follow/followed/follows form/formed/forms found/founded/founds
+graduate/graduated/graduates hire/hired/hires invent/invented/invents join/joined/joins
+launch/launched/launches lead/led/leads live/lived/lives make/made/makes manage/managed/manages
+manufacture/manufactured/manufactures marry/married/marries move/moved/moves open/opened/opens
+operate/operated/operates own/owned/owns participate/participated/participates perform/performed/performs
+play/played/plays produce/produced/produces publish/published/publishes receive/received/receives
+record/recorded release/released replace/replaced/replaces represent/represented/represents
+reside/resided/resides serve/served/serves settle/settled/settles sign/signed/signs star/starred/stars
+study/studied succeed/succeeded/succeeds supply/supplied/supplies teach/taught/teaches win/won/wins
+work/worked/works write/wrote/writes
+"""
+_VERBS = {form: verb.partition("/")[0] for verb in _CONJUGATIONS.split() for form in verb.split("/")[1:]}
 """The base of each past and present form."""
 
 _LINK = r"(?:(?:by|in|at|on|to|for|from|of|with|as|after|into) )?(?:the )?[\"“]?$"
 _PASSIVE = re.compile(
     rf"\b(is|was|are|were) (?:[a-z]+ly |also |later |then |first )?"
-    rf"((?:[a-z]+ed and |written and )?(?:[a-z]+ed|born|written|built|made|held|sung|bought|sold|shot|set|run) {_LINK})"
+    rf"((?:[a-z]+ed and |written and )?"
+    rf"(?:[a-z]+ed|born|written|built|made|held|sung|bought|sold|shot|set|run) {_LINK})"
 )
 _NOUN = re.compile(rf"\b(is|was) ((?:an?|the) (?:[a-z-]+ ){{1,3}}(?=of |at |for |to ){_LINK})")
 _ACTIVE = re.compile(rf"\b(\w+,?) (?:also |later |then )?([a-z]+) ({_LINK})")
 _BEFORE_ACTIVE = {"he", "she", "it", "they", "who", "which", "that", "He", "She", "It", "They"}
 _HEDGE = re.compile(r"\b(?:not|never|no|neither|nor|if|whether)\b|n['’]t\b")
 _YEAR = re.compile(r"\b[12]\d{3}\b")
-_UNPLANNED = frozenset(
-    map(
-        stem,
-        "born die died death son daughter father mother brother sister child flow tributary located situated".split(),
-    )
-)
+_UNPLANNED = stems("born die died death son daughter father mother brother sister flow tributary located")
 
 _FORMS = {
     "negated": {
@@ -127,7 +119,7 @@ _DATED = [
 
 
 def reword(kind: str, text: str, subject: Place, answer: Place, asked: Asked, random: Random) -> str | None:
-    """The sentence with the words before the answer "negated" or "planned"; None unless they alone state it."""
+    """The sentence with the words before the answer "negated" or "planned", if they alone state it."""
     start = max(0, answer[0] - 80, subject[0] if subject[0] < answer[0] else 0)
     if _HEDGE.search(text):
         return None

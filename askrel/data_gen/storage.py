@@ -8,10 +8,9 @@ import json
 import os
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +23,8 @@ from askrel.records import Example
 VERSION = 1
 MANIFEST = "askrel.json"
 _TABLE = "examples.parquet"
+_OURS = (MANIFEST, _TABLE, ".DS_Store")
+_LISTS = {"answers": "string", "starts": "int32", "scores": "float64"}
 _BATCH = 5000
 _COLUMNS = [field.name for field in fields(Example)]
 
@@ -51,27 +52,47 @@ def _read_folder(folder: Path) -> Iterator[Example]:
     with files.parsing(folder / _TABLE, "Parquet"), (folder / _TABLE).open("rb") as file:
         for batch in pyarrow.parquet.ParquetFile(file, pre_buffer=False).iter_batches(_BATCH):
             columns = batch.to_pydict()
-            for name in ("answers", "starts"):
+            for name in _LISTS:
                 columns[name] = map(tuple, columns[name])
             yield from map(Example, *(columns[name] for name in _COLUMNS))
 
 
-def write_examples(examples: Iterable[Example], folder: Path) -> Counter[str]:
-    """Stream examples into a new folder, and count them by kind."""
+@contextmanager
+def writing_examples(folder: Path) -> Iterator[Callable[[Example], None]]:
+    """A function that adds an example to a new folder. Few are held in memory."""
     from datasets import Features, List, Value
     from datasets.arrow_writer import ParquetWriter
 
-    types = dict.fromkeys(_COLUMNS, Value("string"))
-    features = Features(types | {"answers": List(Value("string")), "starts": List(Value("int32"))})
+    lists = {name: List(Value(kind)) for name, kind in _LISTS.items()}
+    features = Features(dict.fromkeys(_COLUMNS, Value("string")) | lists)
     folder.mkdir(parents=True, exist_ok=True)
     kinds: Counter[str] = Counter()
-    rest = iter(examples)
+    batch: list[Example] = []
+
+    def flush() -> None:
+        kinds.update(example.kind for example in batch)
+        writer.write_batch({name: [getattr(example, name) for example in batch] for name in _COLUMNS})
+        batch.clear()
+
+    def add(example: Example) -> None:
+        batch.append(example)
+        if len(batch) == _BATCH:
+            flush()
+
     with ParquetWriter(features=features, path=str(folder / _TABLE)) as writer:
-        while batch := list(islice(rest, _BATCH)):
-            kinds.update(example.kind for example in batch)
-            writer.write_batch({name: [getattr(example, name) for example in batch] for name in _COLUMNS})
+        yield add
+        flush()
         writer.finalize()
     write_manifest(folder, {"examples": dict(kinds)})
+
+
+def write_examples(examples: Iterable[Example], folder: Path) -> Counter[str]:
+    """Stream examples into a new folder, and count them by kind."""
+    kinds: Counter[str] = Counter()
+    with writing_examples(folder) as add:
+        for example in examples:
+            kinds[example.kind] += 1
+            add(example)
     return kinds
 
 
@@ -98,6 +119,3 @@ def replacing_folder(path: str | Path) -> Iterator[Path]:
         (draft / "new").rename(target)
     finally:
         shutil.rmtree(draft)
-
-
-_OURS = (MANIFEST, _TABLE, ".DS_Store")

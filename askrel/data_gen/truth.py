@@ -1,6 +1,6 @@
 """Whether a question may have an answer in a sentence. A negative is made only where it cannot.
 
-Three things are weighed: every triple known of the subject, read through twins, inverses, symmetry and chains;
+Three things count: every triple known of the subject, read through twins, inverses, symmetry and chains;
 words in the sentence that could state the relation; and how complete the source's labels are.
 """
 
@@ -24,14 +24,6 @@ from askrel.records import SUBJECT
 _WORD = re.compile(r"['’]s\b|[^\W_]+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ions?|ings?|ers?|ors?|ied|ies|ed|es|s|e|y)$")
 _YEAR = re.compile(r"[12]\d{3}")
-_PLAIN = frozenset(
-    """a an the of in on at to for by with from as and or is was are were be been being has have had do does did
-    who whom whose what which where when how why that this it its 's his her their they he she you can could would
-    will name called known person people one someone kind type sort place location city town country state year
-    date day time company organization organisation group work film movie book novel album song game series show
-    team first get got go went come came make made take took give gave out up into behind responsible""".split()
-)
-"""Words of a template that tell nothing of its relation."""
 
 
 @lru_cache(maxsize=65536)
@@ -75,7 +67,7 @@ class Asked:
     def of(cls, relation: Relation) -> Asked:
         code = wikidata_of(relation)
         wording = " ".join([relation.name, *relation.questions]).replace(SUBJECT, " ")
-        cues = stems(wording) - set(map(stem, _PLAIN))
+        cues = stems(wording) - set(map(stem, _listed("plain")))
         for codes, words in _table()["cues"].items():
             if code in codes.split():
                 cues.update(map(stem, words.split()))
@@ -107,7 +99,7 @@ class Catalogue:
         return self.look_up(Triple(0, name, 0))[1]
 
     def bearing(self, asked: Asked, key: str) -> tuple[bool, bool]:
-        """Whether a triple of the relation `key` may answer the question about its subject; about its object."""
+        """Whether a triple of relation `key` may answer the question about its subject; about its object."""
         if (asked, key) not in self._bearings:
             twin = family(key) == family(asked.key)
             same_way = is_backwards(key) == is_backwards(asked.key)
@@ -135,7 +127,7 @@ class Sentence:
         return self.text[start:end]
 
     def marks(self) -> list[str]:
-        """The stems of the words outside known entities; "#" for each year and "^" for each name among them."""
+        """The stems of the words outside known entities, with "#" for each year and "^" for each name."""
         if self._marks is None:
             rest = self.text
             for start, end in (place for places in self.mentions.values() for place in places):
@@ -190,7 +182,7 @@ class Knowledge:
         }
 
     def may_hold(self, subject: int, asked: Asked, sentence: Sentence, *, spare_cues: int = 0) -> bool:
-        """Whether the sentence may answer the question. `spare_cues` are taken by a fact known to be stated."""
+        """Whether the sentence may answer the question. `spare_cues` belong to a fact that it states."""
         if self.answers(subject, asked):
             return True
         if self.text.complete:
@@ -198,7 +190,7 @@ class Knowledge:
         return asked.implicit or sentence.cue_count(asked) > spare_cues
 
     def share_facts(self, one: int, other: int, asked: Asked) -> bool:
-        """Whether an answer about one entity is likely to be true of the other: relatives, or part and whole."""
+        """Whether an answer about one is likely to be true of the other: relatives, or part and whole."""
         keys = {key for key, end, _ in self._links.get(one, ()) if end == other}
         kin = _listed("kinship")
         return bool(keys & self._sharing) or (asked.key in kin and bool(keys & kin))

@@ -5,6 +5,7 @@ import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
 
+from askrel.querify import builtin
 from askrel.querify.names import snake_case
 from askrel.records import Example
 
@@ -27,11 +28,21 @@ def _tables() -> tuple[dict[str, str], dict[str, str], dict[str, tuple[str, int]
     )
 
 
+@cache
+def _library_ids() -> dict[str, str]:
+    """The ids of the built-in library's names and aliases."""
+    ids = {name: table.get("wikidata", "") for name, table in builtin.pick(())["relations"].items()}
+    return {alias: ids[name] for alias, name in builtin.aliases().items()} | ids
+
+
 @lru_cache(maxsize=4096)
 def property_id(relation: str) -> str:
     """The Wikidata id of a relation given by name or id; empty if it is not known."""
     relation = relation.strip()
-    return relation.upper() if _ID.fullmatch(relation) else _tables()[0].get(snake_case(relation), "")
+    if _ID.fullmatch(relation):
+        return relation.upper()
+    name = snake_case(relation)
+    return _tables()[0].get(name) or _library_ids().get(name, "")
 
 
 def property_name(code: str) -> str:

@@ -1,4 +1,4 @@
-"""TekGen as Text2KGBench publishes it: training files with a triple per line, and ground truth with several."""
+"""TekGen as Text2KGBench has it: training files with a triple per line, and ground truth with several."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _LOST_SCRIPT = re.compile(r" \((?:\w+: ?)?\)|(?<=\()(?:\w+: )?[,;] ")
 
 
 def read_tekgen(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[LabelledText]:
-    """Each distinct sentence with all the file's triples for it. Entities that it does not name have no mentions."""
+    """Each distinct sentence, with all the file's triples for it."""
     name = files.label(path)
     sentences: dict[str, tuple[str, list[Claim]]] = {}
     for number, row in files.json_lines(path, on_error=on_error):
