@@ -75,8 +75,13 @@ def extract(
     if not all(name.strip() for name in names):
         raise AskrelError("--subject is empty. Give a name.")
     paths = inputs or (["-"] if text is None else [])
-    columns = {"text_column": text_column, "id_column": id_column, "subject_column": subject_from}
-    read_files = partial(read_documents, english_only=model is None, **columns)  # type: ignore[arg-type]
+    read_files: Callable[..., Iterator[Document]] = partial(
+        read_documents,
+        text_column=text_column,
+        id_column=id_column,
+        subject_column=subject_from,
+        english_only=model is None,
+    )
     read_files(paths)  # Lazy, but a missing path is refused at once.
     _check_apart(out, store, paths, {"the schema": schema, "the list of subjects": subjects})
 
@@ -139,8 +144,8 @@ def _schema(path: Path | None, relations: list[str], threshold: float | None) ->
 
 def _check_apart(out: Output, store: Path | None, paths: list[str], others: dict[str, Path | None]) -> None:
     """Nothing that is read may be written, not even a file that a folder would give."""
-    for role, path in others.items():
-        out.spare(path, role)
+    for role, other in others.items():
+        out.spare(other, role)
     if store:
         out.spare_store(store)
     for path in paths:

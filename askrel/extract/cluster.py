@@ -6,6 +6,7 @@ import logging
 import os
 import pickle
 import socket
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
@@ -104,14 +105,15 @@ def _read_round(
     )
     dataset.context.enable_progress_bars = False
     dataset.context.execution_options.preserve_order = True
-    rows = dataset.map(
-        _read_row,
-        fn_args=(build, threads),
-        compute=ray.data.TaskPoolStrategy(size=workers),
-        num_gpus=int(gpu),
-        max_retries=ATTEMPTS - 1,
-    ).iter_batches(batch_size=1, batch_format="pyarrow", prefetch_batches=0)
-    results = iter(rows)
+    with warnings.catch_warnings(action="ignore"):  # max_retries is deprecated, and its default is for ever.
+        dataset = dataset.map(
+            _read_row,
+            fn_args=(build, threads),
+            compute=ray.data.TaskPoolStrategy(size=workers),
+            num_gpus=int(gpu),
+            max_retries=ATTEMPTS - 1,
+        )
+    results = iter(dataset.iter_batches(batch_size=1, batch_format="pyarrow", prefetch_batches=0))
     for batch in work:
         try:
             found = pickle.loads(next(results)["found"][0].as_py())

@@ -16,14 +16,15 @@ _LEGAL_FORMS = {"incorporated": "inc", "corporation": "corp", "limited": "ltd"} 
     form: form for form in ("inc", "corp", "ltd", "co", "llc", "llp", "plc", "gmbh", "ag", "sa", "nv", "bv")
 }
 _TITLES = regex.compile(
-    r"(?:(?:mr|mrs|ms|miss|mx|dr|prof|professor|sir|dame|lord|lady|rev|judge|justice|president|senator|sen"
-    r"|governor|gov|mayor|general|gen|colonel|col|captain|capt|sergeant|sgt|officer|king|queen|uncle|aunt) )+"
+    r"(?i)(?:(?:mr|mrs|ms|miss|mx|dr|prof|professor|sir|dame|lord|lady|rev|judge|justice|president|senator"
+    r"|sen|governor|gov|mayor|general|gen|colonel|col|captain|capt|sergeant|sgt|officer|king|queen)[. ]+)+"
 )
-_NOT_FIRST_NAMES = regex.compile(r"\p{L}|van|von|de|der|den|da|di|du|la|le|al|el|bin|jr|sr")
+_NOT_FIRST_NAMES = regex.compile(r"\p{Lu}|van|von|de|der|den|da|di|du|la|le|al|el|bin|Jr|Sr")
 _DESCRIPTION = regex.compile(
-    r"(?:he|she|it|they|him|her|them|we|i)$|(?:his|her|its|their|our|my|this|that|these|those) \p{Ll}.*"
-    r"|the (?:company|firm|group|business|bank|university|college|school|hospital|city|town|village|state"
-    r"|country|region|team|club|band|party|government|board|committee|agency|author|patient|drug|film|book)$"
+    r"[Hh]e|[Ss]he|[Ii]t|[Tt]hey|him|her|them|[Ww]e|I"
+    r"|(?:[Hh]is|[Hh]er|[Ii]ts|[Tt]heir|[Oo]ur|[Mm]y|[Tt]h(?:is|at|ese|ose)) \p{Ll}.*"
+    r"|(?i:the (?:company|firm|group|business|bank|university|college|school|hospital|city|town|village|state"
+    r"|country|region|team|club|band|party|government|board|committee|agency|author|patient|drug|film|book))"
 )
 
 
@@ -49,13 +50,12 @@ def name_key(name: str, type: str | None = None) -> str:
 @lru_cache(maxsize=65536)
 def is_local(name: str, type: str | None) -> bool:
     """Whether the name could be anyone's in another document: "Smith", "Dr J. Smith", "the company"."""
-    if _DESCRIPTION.match(name[:1].lower() + name[1:]) or name.lower() in ("the company", "the group"):
+    if _DESCRIPTION.fullmatch(name):
         return True
-    key = name_key(name, type)
-    title = _TITLES.match(key)
+    title = _TITLES.match(name)
     if type != "person" and not (title and type is None):
         return False
-    words = name_key(name.replace(".", " "), type)[title.end() if title else 0 :].split()
+    words = name[title.end() if title else 0 :].replace(".", " ").replace(",", " ").split()
     return sum(not _NOT_FIRST_NAMES.fullmatch(word) for word in words) < 2
 
 

@@ -61,7 +61,7 @@ def test_a_work_named_like_a_year_has_no_value():
         (["1912", "23 June 1912"], []),
         (["1912", "23 June 1912", "24 June 1912"], ["23 June 1912", "24 June 1912"]),
         (["Leeds", "Leeds, England"], []),
-        (["York", "New York"], ["York", "New York"]),
+        (["York", "New York"], ["New York", "York"]),
     ],
 )
 def test_conflicts(objects, clashing):
