@@ -23,14 +23,20 @@ def write_table(facts: Iterable[Fact], path: Path | None, *, by_document: bool) 
     """Rows appear as they come, in columns of fixed width: under each document's id, or with it."""
     with replacing(path) as file:
         console = Console(file=file, width=None if file.isatty() else 160, highlight=False)
+
+        def show(item: Table | Text) -> None:
+            with console.capture() as capture:  # Printing directly would go around a progress bar's guard.
+                console.print(item)
+            file.write(capture.get())
+
         first = True
         for document, group in groupby(facts, key=lambda fact: fact.document if by_document else None):
             if first:
-                console.print(_table(console.width, [], header=True))
+                show(_table(console.width, [], header=True))
             if document is not None and not (first and document in ("text", "stdin")):
-                console.print(Text(printable(document), "underline"))
+                show(Text(printable(document), "underline"))
             while rows := [_row(fact, cite=not by_document) for fact in islice(group, 200)]:
-                console.print(_table(console.width, rows, header=False))
+                show(_table(console.width, rows, header=False))
             first = False
     if first:
         print("No facts.", file=sys.stderr)

@@ -66,7 +66,7 @@ def prepare(path: Path, *, create: bool) -> None:
         cause = "this is a folder" if path.is_dir() else "no such folder" if create else "no such store"
         raise AskrelError(f"{label(path)}: {cause}. `askrel extract --store FILE` makes a store.")
     with connected(path) as db:
-        if _is_blank(db):
+        if create and _is_blank(db):
             _use_write_ahead_log(db)
             with writing(db):
                 if _is_blank(db):  # Unless another process was quicker.
@@ -74,7 +74,7 @@ def prepare(path: Path, *, create: bool) -> None:
                     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                     db.execute(f"PRAGMA user_version = {VERSION}")
         if one(db, "PRAGMA application_id") != APPLICATION_ID:
-            raise AskrelError(f"{label(path)}: a database, but not an askrel store. Name another file.")
+            raise AskrelError(f"{label(path)}: not an askrel store. Name another file.")
         if (version := one(db, "PRAGMA user_version")) != VERSION:
             raise AskrelError(
                 f"{label(path)}: the store is version {version}, and this askrel reads {VERSION}."

@@ -232,3 +232,6 @@ def test_other_files_are_refused_and_left_alone(base):
     with pytest.raises(AskrelError, match="no such store"):
         KnowledgeBase("missing.db", create=False)
     assert not Path("missing.db").exists()
+    write("empty.db", "")
+    with pytest.raises(AskrelError, match="not an askrel"):
+        KnowledgeBase("empty.db", create=False)
