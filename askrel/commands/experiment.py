@@ -41,7 +41,7 @@ def experiment(
 
     with skipping() as on_error:
         if rows:
-            from askrel.data_gen.storage import read_examples
+            from askrel.data_gen.storage import read_examples, read_inverses
             from askrel.eval.experiments import Design, draw, run_experiments
 
             with skipping() as on_bad_row:
@@ -56,6 +56,7 @@ def experiment(
                     design,
                     folds=folds,
                     skip=skip or (),
+                    inverses=read_inverses(rows),
                     jobs=jobs,
                     on_error=on_error,
                     on_progress=on_progress,

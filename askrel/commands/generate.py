@@ -72,7 +72,8 @@ def generate(
                     yield example
 
             written = storage.write_examples(counted(), folder)
-            storage.write_manifest(folder, {"examples": written, "seed": seed, **vars(report)})
+            facts = {"examples": written, "seed": seed, "inverses": questions.inverses()}
+            storage.write_manifest(folder, facts | vars(report))
             _show("Dropped triples", report.dropped)
             _show("Relations without templates (give them in --schema)", report.without_templates)
             if not written["positive"]:

@@ -14,6 +14,8 @@ from askrel.data_gen.rewrite import juxtapose, reword
 from askrel.data_gen.truth import Asked, Knowledge, Sentence
 
 _JOINED = re.compile(r"\b(?:and|or|with|alongside|like|known|called|formerly|renamed|née|aka)\b|[&/]|^\W*$")
+_ECHO = re.compile(r"\b(?:where|also|too|likewise|same|both|fellow)\b")
+"""A word by which a sentence says of a second entity what it said of the first."""
 _VALUES = ("date", "number")
 _TRIES = 8
 """How many relations are tried for one negative."""
@@ -68,6 +70,8 @@ def paper(stated: Stated, own: Sequence[Asked], random: Random) -> Negative | No
 def other_subject(stated: Stated, _: Sequence[Asked], random: Random) -> Negative | None:
     """The same question about another entity of the sentence, by preference one of the subject's type."""
     sentence = stated.sentence
+    if _ECHO.search(sentence.text):
+        return None
     others = [
         entity for entity in sentence.mentions if entity != stated.subject and entity not in stated.answers
     ]

@@ -32,6 +32,10 @@ class Questions:
             (Relation(name, tuple(asked), wikidata=code or None) for (name, code), asked in rows.items()),
         )
 
+    def inverses(self) -> dict[str, str]:
+        """The declared inverse of each relation found so far."""
+        return {found.name: found.inverse for found in self._found.values() if found and found.inverse}
+
     def find(self, name: str, wikidata: str = "") -> Relation | None:
         if (name, wikidata) not in self._found:
             keys = [key for key in (snake_case(name), wikidata or property_id(name)) if key]

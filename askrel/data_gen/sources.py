@@ -5,7 +5,7 @@ import re
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
@@ -140,8 +140,9 @@ def label_documents(
 def _cells(row: Row, on_error: OnError) -> dict[str, Any] | None:
     """The row's cells, with the object as a list of names; None for a bad row."""
     answers = row.values["object"]
-    if isinstance(answers, str) and re.fullmatch(r'\[\s*".*"\s*\]', answers):
-        answers = re.findall(r'"((?:[^"\\]|\\.)*)"', answers)
+    if isinstance(answers, str) and answers.startswith('["'):
+        with suppress(ValueError):
+            answers = json.loads(answers)
     listed = answers if isinstance(answers, list) else [answers]
     names = [
         str(name).strip() for name in listed if isinstance(name, str | int | float) and str(name).strip()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import combinations
@@ -62,12 +62,19 @@ class _Row(NamedTuple):
 
 
 def plan_folds(
-    examples: Iterable[Example], by: str, *, folds: int = 1, seed: int = 0, train_only: Iterable[Example] = ()
+    examples: Iterable[Example],
+    by: str,
+    *,
+    folds: int = 1,
+    seed: int = 0,
+    train_only: Iterable[Example] = (),
+    inverses: Mapping[str, str] | None = None,
 ) -> list[Fold]:
     """Assign the rows of `examples`, then those of `train_only`, in each fold.
 
     Each entity or relation is in one fold's test part; a lone fold tests a fifth of them. Dev has a tenth.
     By template, each relation gives one to test and one to dev. Rows with no relation are for training only.
+    `inverses` pairs relations of your own that must be held out together.
     """
     if by not in HELD_OUT:
         raise AskrelError(f"cannot split by {by!r}. Choose {', '.join(HELD_OUT)}.")
@@ -89,6 +96,9 @@ def plan_folds(
             seen.add(digest)
     with_id = {snake_case(name): code for name, code in families.items() if property_id(code)}
     families = {name: with_id.get(snake_case(name), code) for name, code in families.items()}
+    for pair in (inverses or {}).items():
+        kept, joined = (families.get(name) or family(name) for name in pair)
+        families = {name: kept if code == joined else code for name, code in families.items()}
     own = [row for row in rows if row and not row.train_only]
     if not own:
         raise AskrelError("there are no rows with a relation to split. Check the input.")

@@ -6,7 +6,13 @@ from itertools import chain
 from pathlib import Path
 
 from askrel.data_gen.split import LEFT_OUT, PARTS, Fold, check_leaks, plan_folds
-from askrel.data_gen.storage import read_examples, replacing_folder, write_manifest, writing_examples
+from askrel.data_gen.storage import (
+    read_examples,
+    read_inverses,
+    replacing_folder,
+    write_manifest,
+    writing_examples,
+)
 from askrel.errors import AskrelError, OnError, OnProgress, raise_error
 from askrel.records import Example
 
@@ -34,7 +40,12 @@ def write_split(
             raise AskrelError(f"{out}: the split would replace its own input. Name another folder.")
     with replacing_folder(out) as root:
         planned = plan_folds(
-            rows(paths, on_error), by, folds=folds, seed=seed, train_only=rows(train_only, on_error)
+            rows(paths, on_error),
+            by,
+            folds=folds,
+            seed=seed,
+            train_only=rows(train_only, on_error),
+            inverses=read_inverses([*paths, *train_only]),
         )
         folders = [root / f"fold-{number + 1}" for number in range(folds)] if folds > 1 else [root]
         with ExitStack() as stack:

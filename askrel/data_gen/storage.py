@@ -36,6 +36,19 @@ def read_examples(path: str | Path, *, on_error: OnError = raise_error) -> Itera
     return (read_squad if files.suffix(path) == ".json" else read_uw)(path, on_error=on_error)
 
 
+def read_inverses(paths: Iterable[str | Path]) -> dict[str, str]:
+    """The relations that the schemas behind these folders declare to be each other's inverses."""
+    folders = (Path(path) for path in paths if (Path(path) / MANIFEST).is_file())
+    return {
+        name: other for folder in folders for name, other in _manifest(folder).get("inverses", {}).items()
+    }
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
+    with files.parsing(folder / MANIFEST, "JSON"):
+        return dict(json.loads(files.read_text(folder / MANIFEST)))
+
+
 def _read_folder(folder: Path) -> Iterator[Example]:
     if not (folder / MANIFEST).is_file() or not (folder / _TABLE).is_file():
         inner = sorted(folder.glob(f"*/{_TABLE}")) or sorted(folder.glob(f"*/*/{_TABLE}"))
@@ -43,9 +56,7 @@ def _read_folder(folder: Path) -> Iterator[Example]:
         raise AskrelError(f"{folder}: not a folder of examples. {remedy}.")
     import pyarrow.parquet
 
-    with files.parsing(folder / MANIFEST, "JSON"):
-        version = json.loads(files.read_text(folder / MANIFEST))["version"]
-    if version != VERSION:
+    if (version := _manifest(folder).get("version")) != VERSION:
         raise AskrelError(
             f"{folder}: format {version!r}, but this askrel reads {VERSION}. Generate it again."
         )

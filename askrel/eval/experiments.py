@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from functools import partial
 from multiprocessing import get_context
@@ -44,7 +44,9 @@ def draw(examples: Iterable[Example], limit: int, *, seed: int = 0) -> tuple[lis
     return [kept[rank][1] for rank in sorted(kept)[:limit]], count
 
 
-def make_splits(examples: Sequence[Example], *, folds: int, seed: int) -> dict[str, Split]:
+def make_splits(
+    examples: Sequence[Example], *, folds: int, seed: int, inverses: Mapping[str, str] | None = None
+) -> dict[str, Split]:
     """By entity, by template, and the first `folds` of five by relation; each checked for leaks."""
     splits = {}
     for by, name, count in (
@@ -52,7 +54,9 @@ def make_splits(examples: Sequence[Example], *, folds: int, seed: int) -> dict[s
         ("entity", "entities", 1),
         ("template", "templates", 1),
     ):
-        for number, fold in enumerate(plan_folds(examples, by, folds=count, seed=seed)[:folds], 1):
+        for number, fold in enumerate(
+            plan_folds(examples, by, folds=count, seed=seed, inverses=inverses)[:folds], 1
+        ):
             splits[name.format(number)] = split = fold.take(examples)
             check_leaks(by, *split)
     return splits
@@ -65,6 +69,7 @@ def run_experiments(
     *,
     folds: int = 3,
     skip: Collection[str] = (),
+    inverses: Mapping[str, str] | None = None,
     jobs: int = 1,
     on_error: OnError = raise_error,
     on_progress: OnProgress | None = None,
@@ -72,7 +77,7 @@ def run_experiments(
     """Do the runs that `out` has no results of yet, saving each as it ends."""
     if unknown := set(skip) - set(SYSTEMS):
         raise AskrelError(f"no system is called {min(unknown)!r}. Choose among {', '.join(SYSTEMS)}.")
-    splits = make_splits(examples, folds=folds, seed=design.seed)
+    splits = make_splits(examples, folds=folds, seed=design.seed, inverses=inverses)
     results = _opened(out, examples, design)
     threads = max(1, cores() // jobs)
     tasks = {

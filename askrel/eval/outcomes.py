@@ -37,7 +37,7 @@ def judge(examples: Iterable[Example], predictions: Iterable[Sequence[Span]]) ->
         ranked = sorted(spans, key=lambda span: -span.score)
         texts = [span.text for span in ranked]
         steps = [
-            (round(span.score, 6), is_right(texts[:n], example.answers)) for n, span in enumerate(ranked, 1)
+            (round(span.score, 9), is_right(texts[:n], example.answers)) for n, span in enumerate(ranked, 1)
         ]
         outcomes.append(Outcome(example.relation, bool(example.answers), steps))
     return outcomes

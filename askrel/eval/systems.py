@@ -59,7 +59,8 @@ def run(system: str, test: str, split: Split, design: Design, folder: Path) -> l
     else:
         reader = _reader(system, split, design, folder, device)
         seen = set(map(family, reader.relations_seen))
-        answers[system] = lambda rows: reader.read(((row.question, row.text) for row in rows), floor=_FLOOR)
+        floor = 0.0 if system == "untuned" else _FLOOR  # A stock reader's best threshold may be very low.
+        answers[system] = lambda rows: reader.read(((row.question, row.text) for row in rows), floor=floor)
         if system == "multiple-templates" and test.startswith("relations"):
             answers["ensemble"] = lambda rows: reader.vote(_ballots(rows, random), floor=_FLOOR)
 
@@ -117,7 +118,9 @@ def _reader(system: str, split: Split, design: Design, folder: Path, device: str
     from askrel.rcmodel.trainer import Settings, train
 
     if system != "untuned":
-        settings = Settings(base=design.base, epochs=design.epochs, seed=design.seed, device=device)
+        settings = Settings(
+            base=design.base, epochs=design.epochs, batch_tokens=2048, seed=design.seed, device=device
+        )
         train(split.train, folder, settings=settings, score=f1_on(split.dev))
     precision = "fp32" if device == "cpu" else None  # Compiling to int8 takes longer than one test set.
     return Reader(design.base if system == "untuned" else folder, device=device, precision=precision)
