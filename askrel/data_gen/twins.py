@@ -56,13 +56,31 @@ def family(relation: str) -> str:
 
     "sister", "Sibling" and "P3373" have the same family. An unknown name is a family of its own.
     """
-    code = property_id(relation)
-    return _tables()[2].get(code, (code, 0))[0] if code else snake_case(relation)
+    return _place(relation)[0]
 
 
 def is_backwards(relation: str) -> bool:
     """Whether the relation is an inverse of the one that names its family."""
-    return bool(_tables()[2].get(property_id(relation), ("", 0))[1])
+    return bool(_place(relation)[1])
+
+
+def _place(relation: str) -> tuple[str, int]:
+    key = _key(relation)
+    if key in _tables()[2]:
+        return _tables()[2][key]
+    first = min(key, _library_inverses().get(key, key))
+    return first, int(key != first)
+
+
+def _key(relation: str) -> str:
+    name = snake_case(relation)
+    return property_id(relation) or builtin.aliases().get(name, name)
+
+
+@cache
+def _library_inverses() -> dict[str, str]:
+    relations = builtin.pick(())["relations"]
+    return {_key(name): _key(table["inverse"]) for name, table in relations.items() if table.get("inverse")}
 
 
 def family_of(example: Example) -> str:

@@ -36,6 +36,18 @@ def test_uw_rows_load_as_published(tmp_path):
     )
 
 
+def test_a_spreadsheets_quotes_are_removed_and_a_sentences_own_are_kept(tmp_path):
+    rows = [
+        'r\tXXX?\tAda\t"Ada" sang "Joy"',
+        'r\tXXX?\tAda\t"""Ada"" sang ""Joy"""',
+        '"r"\t"XXX?"\t"Ada"\t"""Ada"" sang ""Joy"""',
+    ]
+    (tmp_path / "rows.tsv").write_text("\n".join(rows))
+    assert {(e.question, e.text) for e in read_examples(tmp_path / "rows.tsv")} == {
+        ("Ada?", '"Ada" sang "Joy"')
+    }
+
+
 @pytest.mark.parametrize(
     ("row", "cause"),
     [

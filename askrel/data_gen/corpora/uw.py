@@ -1,5 +1,6 @@
 """The files of Levy et al. (2017): rows, and templates. Both are tab-separated without quoting."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from askrel.errors import AskrelError, OnError, raise_error
 from askrel.records import SUBJECT, Example
 
 _PLACEHOLDER = "XXX"
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _HEADER = ("relation", "template"), ("relation", "question")
 
 
@@ -16,7 +18,7 @@ def read_uw(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[Ex
     """Rows of relation, template, subject, sentence and any answers. A row without answers is a negative."""
     name = files.label(path)
     for number, line in files.lines(path, on_error=on_error):
-        cells = line.split("\t")
+        cells = _cells(line)
         if tuple(cell.strip().lower() for cell in cells[:2]) in _HEADER:
             continue
         if fault := _fault(cells):
@@ -34,6 +36,19 @@ def read_uw(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[Ex
             source="uw",
             kind="positive" if answers else "paper",
         )
+
+
+def _cells(line: str) -> list[str]:
+    """The format has no quoting, so quotes are removed only where a spreadsheet has plainly added them."""
+    cells = line.split("\t")
+    if '""' not in line and not line.startswith('"'):
+        return cells
+    return [
+        cell[1:-1].replace('""', '"')
+        if _QUOTED.fullmatch(cell) and ('""' in cell or line[0] == '"')
+        else cell
+        for cell in cells
+    ]
 
 
 def _fault(cells: list[str]) -> str | None:
@@ -54,7 +69,7 @@ def read_templates(path: str | Path) -> dict[tuple[str, str], list[str]]:
     """The templates of each (relation, Wikidata id), from rows of id, relation and template."""
     found: dict[tuple[str, str], list[str]] = {}
     for number, line in files.lines(path):
-        cells = [cell.strip() for cell in line.rstrip().split("\t")]
+        cells = [cell.strip() for cell in _cells(line.rstrip())]
         if number == 1 and cells[-1].lower() in ("template", "question"):
             continue
         template = cells[-1].replace(_PLACEHOLDER, SUBJECT)
