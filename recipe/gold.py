@@ -118,13 +118,11 @@ def from_documents(documents: Sequence[LabelledText], bank: Bank, rng: random.Ra
                     stated.update((subject, code, e) for e in fresh)
                     copies = min(3.0, 500 / common[code]) if fresh else 0
                 else:
-                    copies = (0.5 if code in plausible else 0.1) if code in nearby else 0.08
+                    copies = (1 if code in plausible else 0.15) if code in nearby else 0.2
                 answers = tuple((seen[e].start, seen[e].end, 1.0) for e in objects)
                 for _ in range(int(copies + rng.random()) if code in bank else 0):
                     mention = (passage.mention.start, passage.mention.end)
-                    yield Probe(
-                        text, mention, passage.parts, code, pick(bank[code], rng), answers, "re-docred"
-                    )
+                    yield Probe(text, mention, passage.parts, code, pick(bank[code], rng), answers, "docred")
 
 
 def from_written(

@@ -18,7 +18,10 @@ _WORDING = re.compile(
     r"|confer|awarded by|lines?\b|constellation|cross|span|discover|invent|fields?\b|speciali|edit|taxon|species"
     r"|organism|universe|heritage|illustrat|league|licen[cs]|broadcast|astronom|planet|moon|crater|rank|movement"
     r"|named|namesake|eponym|noble|dynast|title|network|channel|aired|buri|bury|interred|grave|cemeter|platform"
-    r"|console|operating system|position|programm|order\b|exchange|listed|traded|class\b|voice|vocal)",
+    r"|console|operating system|position|programm|order\b|exchange|listed|traded|class\b|voice|vocal"
+    r"|copy of|inspir|bestow|granted by|presented by|given by|bridge|tunnel|coined|described|house\b|disciplin|domain"
+    r"|academic|research|expertise|subject area|mytholog|continuity|listing|protect|division|etymolog|peerage|station"
+    r"|resting|tomb|interment|runtime|released (?:for|on)|tessitura|built\b.*\bby|who built|sub-?genre)",
     re.IGNORECASE,
 )
 

@@ -64,7 +64,7 @@ def prepare(data: Path) -> Prepared:
                 written_dev += gold.from_written(written, line, text, slots, rng) if fill < 2 else ()
                 continue
             probes += gold.from_written(written, line, text, slots, rng)
-            if fill < 3:
+            if fill < 4:
                 examples += gold.type_question(text, slots, rng)
                 names[text] = gold.names_in_written(text, slots)
                 unlabelled[text] = "written"

@@ -21,7 +21,7 @@ from askrel.extract.scout import (
     text_windows,
 )
 from askrel.querify.relation import TAGGER_TYPES
-from askrel.rcmodel.adapter import save_adapter, unfreeze
+from askrel.rcmodel.adapter import changes, save_adapter, unfreeze
 from askrel.rcmodel.card import Card
 from askrel.rcmodel.checkpoint import Checkpoint
 from askrel.rcmodel.fitting import fit, training_precision
@@ -81,7 +81,7 @@ def train_scout(
         state_file=out / "resume.pt",
         on_progress=on_progress,
     )
-    save_adapter(network, start, out)
+    save_adapter(changes(network), start, out)
     data = {"texts": len(pages), "questions": sum(len(page.rows) for page in pages)}
     options = {key: value for key, value in asdict(settings).items() if key not in ("base", "device")}
     Card(start.base_name, start.base_digest, start.revision, data, settings=options).save(out)
@@ -145,12 +145,15 @@ def _loss(runtime: TorchRuntime, pages: Sequence[Page], templates: Sequence[Wind
     questions = runtime.forward([templates[number] for number in asked])[:, 0, AS_QUESTION][
         runtime.tensor(which)
     ]
-    page = runtime.tensor(np.repeat(np.arange(len(pages)), [len(page.rows) for page in pages]))[:, None]
+    page = np.repeat(np.arange(len(pages)), [len(page.rows) for page in pages])[:, None]
 
     def gathered(channels: slice, low: Ints, high: Ints) -> tuple[Tensor, Tensor]:
         index = low[:, None] + np.arange((high - low).max())
         real = runtime.tensor(index < high[:, None])
-        return words[..., channels][page, runtime.tensor(np.minimum(index, high[:, None] - 1))], real
+        rows = runtime.tensor(page * words.shape[1] + np.minimum(index, high[:, None] - 1))
+        return words[..., channels].flatten(0, 1).index_select(0, rows.flatten()).unflatten(
+            0, rows.shape
+        ), real
 
     # As in `Survey.promise`.
     mention, real = gathered(AS_SUBJECT, rows[:, 0], rows[:, 1])

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from askrel import Reader
@@ -17,16 +18,20 @@ from askrel.rcmodel.trainer import Settings, train
 from askrel.records import Example
 from askrel.text import sentences
 from recipe.prepare import Prepared
-from recipe.probing import Prober
+from recipe.distilling import distil
+from recipe.probing import by_scout, by_words, choose
+from recipe.spacing import Spaced
 from recipe.records import Name, Probe, load, save
 from recipe.scouting import train_scout
 
 LARGE = "FacebookAI/roberta-large"
 SHARDS = 6
+_DISTANT = ("fewrel", "wiki80", "tekgen")
+"""Sources whose labels are noisy or partial: the teacher answers their questions anew."""
 
 TAGGER = Settings(base=LARGE, rank=None, epochs=5, learning_rate=4e-5, batch_tokens=3000)
-TEACHER = Settings(base=LARGE, rank=None, epochs=1, learning_rate=3e-5, batch_tokens=8192, checks=1)
-READER = Settings(rank=80, epochs=2, learning_rate=5e-4, batch_tokens=16384, checks=1)
+TEACHER = Settings(base=LARGE, rank=10, epochs=1.4, learning_rate=5e-4, batch_tokens=10_000)
+READER = Settings(rank=64, learning_rate=3e-4, batch_tokens=20_000)
 SCOUT = Settings(rank=32, epochs=4, learning_rate=1e-3, batch_tokens=6144)
 
 
@@ -35,7 +40,7 @@ def tag(work: Path, settings: Settings = TAGGER) -> None:
     prepared: Prepared = load(work / "prepared")
     train_scout(prepared.names, (), work / "tagger", settings=settings, on_progress=_reporter("tagger"))
     tagger = Scout.load(work / "tagger")
-    texts = [text for text, source in prepared.unlabelled.items() if source != "re-docred"]
+    texts = [text for text, source in prepared.unlabelled.items() if source != "docred"]
     names: dict[str, list[Name]] = {}
     for start in range(0, len(texts), 4000):
         for text, survey in zip(
@@ -46,18 +51,21 @@ def tag(work: Path, settings: Settings = TAGGER) -> None:
 
 
 def teach(work: Path, settings: Settings = TEACHER) -> None:
-    """Train a large reader on the gold questions."""
+    """Train the large reader on the gold questions."""
     prepared: Prepared = load(work / "prepared")
-    examples = _gold(prepared, written=0.35)
+    probes = _gold_probes(prepared, written=0.25, without=["tekgen"])
+    examples = [*prepared.examples, *load(work / "replay")[::3], *map(Probe.example, _spaced(probes))]
     train(examples, work / "teacher", settings=settings, on_progress=_reporter("teacher"))
 
 
-def probe(work: Path, shard: int) -> None:
-    """Choose one shard of the questions that the teacher will answer."""
+def probe(work: Path, shard: int, name: str = "asked") -> None:
+    """Choose one shard of questions: by their words at first, and with the draft scout once there is one."""
     prepared: Prepared = load(work / "prepared")
-    names = load(work / "names")
+    bank, names = prepared.bank, load(work / "names") | prepared.names
     texts = [(text, source, names[text]) for text, source in prepared.unlabelled.items()][shard::SHARDS]
-    save(list(Prober(prepared.bank, prepared.stating).probes(texts, shard)), work / f"asked-{shard}")
+    rank = by_words(bank, prepared.stating) if name == "asked" else by_scout(bank, Scout.load(work / "draft"))
+    common = {relation for relation in bank if len(prepared.stating.get(relation, ())) >= 150}
+    save(list(choose(texts, bank, rank, common, shard)), work / f"{name}-{shard}")
 
 
 def label(work: Path, shard: int) -> None:
@@ -85,18 +93,16 @@ def replay(work: Path, model: str = STOCK) -> None:
     save(labelled, work / "replay")
 
 
-def reader(work: Path, settings: Settings = READER, name: str = "reader") -> None:
-    """Train the shipped reader on the gold questions and the teacher's answers."""
+def reader(work: Path, settings: Settings = READER) -> None:
+    """Distil the large reader into the small one, on the gold questions and the mined ones."""
     prepared: Prepared = load(work / "prepared")
-    rng = random.Random(0)
-    # Most questions plainly have no answer, and a share of those is enough.
-    taught = [p.example() for p in _labelled(work) if p.answers or rng.random() < 0.3]
-    examples = [
-        *_gold(prepared, written=0.6),
-        *load(work / "replay"),
-        *(replace(e, source=f"{e.source}, teacher") for e in taught),
-    ]
-    train(examples, work / name, settings=settings, on_progress=_reporter(name))
+    mined = [each for shard in range(SHARDS) for each in load(work / f"mined-{shard}")]
+    gold = _gold_probes(prepared, written=0.4, without=())
+    # The large reader never met SQuAD 2.0, so on whole paragraphs the gold and the stock reader decide.
+    examples = [(e, 1.0 if len(e.text) > 400 else 0.5) for e in [*prepared.examples, *load(work / "replay")]]
+    examples += [(p.example(), 0.0 if p.source in _DISTANT else 0.5) for p in _spaced(gold)]
+    examples += [(p.example(), 0.0) for p in _spaced(mined)]
+    distil(examples, work / "teacher", work / "reader", settings=settings, on_progress=_reporter("reader"))
 
 
 def scout(work: Path, settings: Settings = SCOUT, name: str = "scout") -> None:
@@ -111,15 +117,17 @@ def dev_f1(model: Reader, examples: Sequence[Example], floor: float | None = Non
     return tally(examples, ([span.text for span in spans] for spans in found)).f1
 
 
-def _gold(prepared: Prepared, *, written: float) -> list[Example]:
-    """With this share of the questions on our own text, whose lines repeat."""
+def _gold_probes(prepared: Prepared, *, written: float, without: Sequence[str]) -> list[Probe]:
+    """With a share of the questions on our own text, whose lines repeat, and without some sources."""
     rng = random.Random(0)
-    probes = (
-        p
-        for p in prepared.probes
-        if p.source != "squad" and (p.source != "written" or rng.random() < written)
-    )
-    return [*prepared.examples, *(each.example() for each in probes)]
+    kept = (probe for probe in prepared.probes if probe.source not in ("squad", *without))
+    return [probe for probe in kept if probe.source != "written" or rng.random() < written]
+
+
+def _spaced(probes: Iterable[Probe]) -> Iterator[Probe]:
+    """The probes, with the punctuation of one text in ten spaced out."""
+    for text, group in groupby(probes, key=lambda probe: probe.text):
+        yield from map(Spaced(text).probe, group) if len(text) % 10 == 0 else group
 
 
 def _labelled(work: Path) -> Iterator[Probe]:

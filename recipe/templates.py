@@ -23,6 +23,7 @@ _VERB = re.compile(
 _NOUN = re.compile(
     r"(?:\b(?:[Tt]he|[Ii]ts|[Hh]is|[Hh]er|[Tt]heir|an?)|'s) (?:[a-z]+ )??([a-z]{4,})(?:,? [A-Z]| of| is| was)"
 )
+_NOUN_AFTER_NAME = re.compile(r"\b(?:the|an?) (?:[A-Z][\w-]+ )+([a-z]{4,})\b")
 _PRESENT = re.compile(r"\b(?:[A-Z]\w+|[Ii]t|which|that|also|and) ([a-z]{3,}[^sui\W])s (?:the|an?|[A-Z])")
 _TOO_SPECIFIC = re.compile(r"\b(?:an?|one|some|name of an?) |^name\b", re.IGNORECASE)
 
@@ -39,11 +40,15 @@ def template_bank(data: Path, policy: Policy, labelled: set[str]) -> Bank:
             template = (
                 f"{each['left']}{SUBJECT}{each['right']}".strip().replace(" 's", "'s").replace(" ?", "?")
             )
-            if "automatic" not in each["source"] and not _TOO_SPECIFIC.search(template):
+            loose = each["source"] == "simple-questions" and entry["template_key"]["p"] in labelled
+            if "automatic" not in each["source"] and not loose and not _TOO_SPECIFIC.search(template):
                 groups[entry["template_key"]["p"]]["kgconv"].append(template[0].upper() + template[1:])
     for entry in json.loads(gzip.decompress((data / "wikidata/properties.json.gz").read_bytes())):
         common = int(entry["id"][1:]) < 2700 or entry["id"] in groups
-        if common and entry["datatype"] in ("wikibase-item", "time", "quantity"):
+        if entry["id"] not in labelled and not policy.allows_wording(entry["label"]):
+            groups.pop(entry["id"], None)
+            groups.pop(f"-{entry['id']}", None)
+        elif common and entry["datatype"] in ("wikibase-item", "time", "quantity"):
             names = [entry["label"], *([] if entry["id"] in labelled else entry["aliases"][:4])]
             for name in names:
                 if re.fullmatch(r"[a-z]+(?: [a-z]+){0,3}", name) and not re.search(
@@ -98,7 +103,7 @@ def improvised(sentence: str, rng: random.Random) -> list[str]:
         found.append(rng.choice(forms))
     for verb in _PRESENT.findall(sentence):
         found.append(rng.choice([f"What does {{x}} {verb}?", f"What {verb}s {{x}}?"]))
-    for noun in _NOUN.findall(sentence):
+    for noun in _NOUN.findall(sentence) + _NOUN_AFTER_NAME.findall(sentence):
         forms = [
             f"{rng.choice(['What', 'Who'])} is the {noun} of {{x}}?",
             f"{rng.choice(['What', 'Who'])} was {{x}}'s {noun}?",
@@ -106,6 +111,8 @@ def improvised(sentence: str, rng: random.Random) -> list[str]:
             f"What {noun} does {{x}} {rng.choice(['belong to', 'have'])}?",
             f"What is {{x}} the {noun} of?",
             f"What kind of {noun} is {{x}}?",
+            f"{{x}} is {rng.choice(['in', 'on', 'from', 'known for', 'linked to'])} which {noun}?",
+            f"{rng.choice(['In', 'To', 'On', 'For'])} what {noun} {rng.choice(['is {x}', 'was {x} assigned', 'can {x} be found'])}?",
         ]
         found.append(rng.choice(forms))
     return [template for template in found if Policy.allows_wording(template)]

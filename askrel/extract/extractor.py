@@ -92,7 +92,7 @@ class Extractor:
         return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
     def _read_chunk(self, jobs: Sequence[Job]) -> Iterator[tuple[Document, list[Fact]]]:
-        surveys = self.scout.survey(document.text for document, _ in jobs)
+        surveys = self.scout.survey([document.text for document, _ in jobs])
         plans: list[tuple[Layout, list[Inquiry]]] = []
 
         def planned() -> Iterator[tuple[Layout, Inquiry]]:  # Lazy, so that the reader starts meanwhile.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import regex
 
 from askrel.extract.scout import Survey
 from askrel.querify.relation import TAGGER_TYPES
@@ -11,6 +12,10 @@ from askrel.querify.relation import TAGGER_TYPES
 VALUES = frozenset({"date", "number"})
 POSSIBLE = 0.1
 """A type filter lets a name through if the scout gives one of its types this probability."""
+
+_SHORT_WORD = regex.compile(r"\b\p{Lu}\p{Ll}{0,4}\.$")
+_STOP_AND_MARKS = regex.compile(r"\.[\p{P}]+$")  # One token, of which only the stop can be the name's.
+_ABBREVIATION = regex.compile(r"(?:\.\p{L}|\b(?:Inc|Corp|Co|Ltd|Jr|Sr|Bros))\.$")
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -44,8 +49,14 @@ def tagged(text: str, survey: Survey, sentences: Sequence[tuple[int, int]]) -> l
     closes = np.append(opens[1:] | ~named[1:], True)[: len(named)]
     places = zip(survey.starts[named & opens].tolist(), survey.ends[named & closes].tolist(), strict=True)
     found = []
+    last_places = {end for _, end in sentences}
     for start, end in places:
         name = text[start:end].rstrip(",;:(-–—")
+        if stop := _STOP_AND_MARKS.search(name):
+            name = name[: stop.start() + 1]
+        goes_on = end not in last_places and _SHORT_WORD.search(name)  # As in "Portland, Ore., and".
+        if name.endswith(".") and not (goes_on or _ABBREVIATION.search(name)):
+            name = name.rstrip(".")
         if any(map(str.isalnum, name)):
             found.append(typed(survey, start, start + len(name.rstrip())))
     return found

@@ -4,7 +4,7 @@ The scout is a second adapter on the reader's base. For each word it gives a tag
 subject, and the word as context. For each template it gives one vector, which is computed once.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -68,10 +68,10 @@ class Scout:
         runtime = load_runtime(checkpoint, device=device, threads=threads)
         return cls(runtime, f"{checkpoint.digest[:24]} {runtime.precision}")
 
-    def survey(self, texts: Iterable[str]) -> Iterator[Survey]:
+    def survey(self, texts: Sequence[str]) -> Iterator[Survey]:
         cut = [text_windows(self.runtime.cutter, text) for text in texts]
         outputs = self.runtime.run(window for windows in cut for window in windows)
-        return (_survey(windows, outputs) for windows in cut)
+        return (_survey(text, windows, outputs) for text, windows in zip(texts, cut, strict=True))
 
     def encode(self, templates: Sequence[str]) -> Floats:
         """`[templates, WIDTH + 1]`"""
@@ -90,7 +90,7 @@ def template_window(cutter: Cutter, template: str) -> Window:
     return next(cutter.windows("", template.replace(SUBJECT, "X")))
 
 
-def _survey(windows: Sequence[Window], outputs: Iterator[Floats]) -> Survey:
+def _survey(text: str, windows: Sequence[Window], outputs: Iterator[Floats]) -> Survey:
     """Join a text's windows, changing from one to the next in the middle of their overlap."""
     seams = [(a.offsets[-1, 1] + b.offsets[0, 0]) // 2 for a, b in zip(windows, windows[1:], strict=False)]
     places, rows = [np.zeros((0, 2), np.int64)], [np.zeros((0, AS_CONTEXT.stop), np.float16)]
@@ -102,4 +102,9 @@ def _survey(windows: Sequence[Window], outputs: Iterator[Floats]) -> Survey:
     words = np.concatenate(rows)
     tags = np.exp(words[:, TAGS] - words[:, TAGS].max(1, keepdims=True), dtype=np.float32)
     types = (tags / tags.sum(1, keepdims=True))[:, 1:]
-    return Survey(starts, ends, words[:, BEGIN] > 0, types, words[:, AS_SUBJECT], words[:, AS_CONTEXT])
+    begins = words[:, BEGIN] > 0
+    # The encoder uses full stops as scratch space, so their tags mean nothing: one follows the word it touches.
+    for stop in (index for index, start in enumerate(starts.tolist()) if text[start] == "."):
+        types[stop] = types[stop - 1] if stop and ends[stop - 1] == starts[stop] else 0
+        begins[stop] = False
+    return Survey(starts, ends, begins, types, words[:, AS_SUBJECT], words[:, AS_CONTEXT])

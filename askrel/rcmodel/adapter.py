@@ -1,15 +1,17 @@
 """Choose which of a network's weights train, and write what training changed."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import torch
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
 from safetensors.torch import load_file, save
+from torch import Tensor
 
 from askrel.rcmodel.card import ADAPTER
 from askrel.rcmodel.checkpoint import Checkpoint
-from askrel.rcmodel.network import DOWN, UP, Network
+from askrel.rcmodel.network import DOWN, FACTORS, SCALE, UP, Network
 
 
 def unfreeze(network: Network, rank: int | None) -> None:
@@ -28,22 +30,50 @@ def unfreeze(network: Network, rank: int | None) -> None:
             module.requires_grad_(False)
 
 
-def save_adapter(network: Network, start: Checkpoint, folder: Path) -> None:
-    """Write an adapter on `start`'s base: it includes the adapter that `start` itself has, if any."""
-    tensors = load_file(start.trained / ADAPTER) if start.trained else {}
-    for name, weight in network.named_parameters():
-        if weight.requires_grad and ".lora_" not in name:
-            name = name.replace(".base_layer", "")
-            tensors[name] = weight.detach().cpu().contiguous()
-            for factor in (DOWN, UP):
-                tensors.pop(name.removesuffix(".weight") + factor, None)
+def changes(network: Network) -> dict[str, Tensor]:
+    """What training changed, as an adapter on the network that it started from. LoRA's factors take 8 bits."""
+    tensors = {
+        name.replace(".base_layer", ""): weight.detach().cpu().contiguous()
+        for name, weight in network.named_parameters()
+        if weight.requires_grad and ".lora_" not in name
+    }
     for name, layer in network.named_modules():
         if isinstance(layer, LoraLayer):
-            down = layer.lora_A["default"].weight
-            up = layer.lora_B["default"].weight * layer.scaling["default"]
-            for key, matrix, axis in ((name + DOWN, down, 0), (name + UP, up, 1)):
-                earlier = [tensors[key]] if key in tensors else []
-                tensors[key] = torch.cat([*earlier, matrix.detach().cpu().half()], axis)
+            tensors[name + SCALE] = torch.tensor(float(layer.scaling["default"]))
+            for key, factor in (
+                (DOWN, layer.lora_A["default"].weight),
+                (UP, layer.lora_B["default"].weight.T),
+            ):
+                rows = factor.detach().cpu()  # [rank, features]
+                step = rows.abs().amax(1).clamp(min=1e-12) / 127
+                tensors[name + key] = (rows / step[:, None]).round().to(torch.int8).contiguous()
+                tensors[name + SCALE] = tensors[name + SCALE] * step
+    return tensors
+
+
+def blend(adapter: Mapping[str, Tensor], start: Network, share: float) -> dict[str, Tensor]:
+    """The adapter that moves the encoder only this share of the way from `start` (WiSE-FT).
+
+    Part of the way often reads unseen relations better than all of it.
+    """
+    blended = dict(adapter)
+    for name, tensor in adapter.items():
+        if name.endswith(SCALE):
+            blended[name] = tensor * share
+        elif name.startswith("encoder.") and not name.endswith(FACTORS):
+            blended[name] = start.get_parameter(name).detach().cpu().lerp(tensor.float(), share)
+    return blended
+
+
+def save_adapter(adapter: Mapping[str, Tensor], start: Checkpoint, folder: Path) -> None:
+    """Write an adapter on `start`'s base: it includes the adapter that `start` itself has, if any."""
+    tensors = load_file(start.trained / ADAPTER) if start.trained else {}
+    for name, tensor in adapter.items():
+        if name.endswith(".weight"):  # A layer trained in full has its earlier factors in it.
+            for factor in FACTORS:
+                tensors.pop(name.removesuffix(".weight") + factor, None)
+        stacked = name.endswith(FACTORS) and name in tensors
+        tensors[name] = torch.cat([tensors[name], tensor]) if stacked else tensor
     draft = folder / f"{ADAPTER}.draft"
     draft.write_bytes(save(tensors))
     draft.replace(folder / ADAPTER)

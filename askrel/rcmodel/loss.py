@@ -51,26 +51,34 @@ def targets(window: Window, spans: Sequence[tuple[int, int, float]]) -> NDArray[
     return counts
 
 
-def span_set_loss(logits: Tensor, null: Tensor, tokens: Tensor, words: Tensor, counts: Tensor) -> Tensor:
-    """Negative log-likelihood `[batch]`, with spans scored as in `decode`.
+def word_scores(logits: Tensor, null: Tensor, tokens: Tensor) -> Tensor:
+    """`[batch, words, 3]`: each word's start score (less null's), end score and inside score, as in `decode`.
 
-    logits `[batch, tokens, 3]`; null and words (their number) `[batch]`; tokens `[batch, words, 2]`;
-    counts `[batch, words, 3]`.
+    logits `[batch, tokens, 3]`; null `[batch]`; tokens `[batch, words, 2]`.
     """
-    nothing = logits[torch.arange(len(null), device=null.device), null, :2].sum(-1, keepdim=True)
-    start, end, inside = logits.gather(1, tokens[..., [0, 1, 0]]).unbind(-1)
-    start = start - nothing
-    gold = (torch.stack([start, end, inside], -1) * counts).sum((1, 2))
+    nothing = logits.gather(1, null[:, None, None].expand(-1, 1, 2)).sum(-1)
+    start, end, inside = logits.gather(1, torch.cat([tokens, tokens[..., :1]], -1)).unbind(-1)
+    return torch.stack([start - nothing, end, inside], -1)
+
+
+def span_set_loss(scores: Tensor, words: Tensor, counts: Tensor) -> Tensor:
+    """Negative log-likelihood `[batch]` of `targets`, for windows with `words` words each."""
+    return log_partition(scores, words) - (scores * counts).sum((1, 2))
+
+
+def log_partition(scores: Tensor, words: Tensor) -> Tensor:
+    """`[batch]`: the log of the summed weight of every set of disjoint spans."""
+    start, end, inside = scores.unbind(-1)
 
     # A word moves between two states, outside and inside a span. The product of the words' 2 × 2 matrices
     # sums over every set of spans; multiplying neighbours in pairs takes log(words) steps.
     moves = [torch.nn.functional.softplus(start + inside + end), start + inside, inside + end, inside]
     steps = torch.stack(moves, -1).unflatten(-1, (2, 2))  # [batch, words, from, to]
-    stay = (1 - torch.eye(2, device=logits.device)) * _NEVER
-    real = torch.arange(steps.shape[1], device=logits.device) < words[:, None]
+    stay = (1 - torch.eye(2, device=scores.device)) * _NEVER
+    real = torch.arange(steps.shape[1], device=scores.device) < words[:, None]
     steps = torch.where(real[..., None, None], steps, stay)
     while steps.shape[1] > 1:
         if steps.shape[1] % 2:
             steps = torch.cat([steps, stay.expand(len(steps), 1, 2, 2)], 1)
         steps = (steps[:, 0::2, :, :, None] + steps[:, 1::2, None]).logsumexp(3)
-    return steps[:, 0, 0, 0] - gold
+    return steps[:, 0, 0, 0]

@@ -13,8 +13,8 @@ from askrel.rcmodel.card import ADAPTER
 from askrel.rcmodel.checkpoint import Checkpoint
 from askrel.rcmodel.windows import Cutter
 
-DOWN, UP = ".down", ".up"
-"""In an adapter, `NAME.up @ NAME.down` is added to the layer NAME; any other tensor replaces its namesake."""
+FACTORS = DOWN, UP, SCALE = ".down", ".up", ".scale"
+"""An adapter adds `NAME.up.T @ diag(NAME.scale) @ NAME.down` to the layer NAME; other tensors replace theirs."""
 
 _MAX_WINDOW = 384
 
@@ -54,11 +54,11 @@ class Network(nn.Module):
         """Merge an adapter into the weights."""
         self.resize_head(len(adapter["head.bias"]))
         for name, tensor in adapter.items():
-            if not name.endswith((DOWN, UP)):
+            if not name.endswith(FACTORS):
                 self.get_parameter(name).copy_(tensor)
         for name, layer in self.layers().items():
             if name + UP in adapter:
-                layer.weight += adapter[name + UP].float() @ adapter[name + DOWN].float()
+                layer.weight += (adapter[name + UP].T * adapter[name + SCALE]) @ adapter[name + DOWN].float()
 
 
 def load_network(checkpoint: Checkpoint, *, untrained: bool = False, attention: str | None = None) -> Network:

@@ -32,7 +32,9 @@ class Reader:
         precision: str | None = None,
         threads: int | None = None,
     ) -> None:
-        checkpoint = Checkpoint.find(model or (SHIPPED / "reader" if SHIPPED.exists() else STOCK))
+        checkpoint = Checkpoint.find(
+            model or (SHIPPED / "reader" if (SHIPPED / "reader").exists() else STOCK)
+        )
         runtime = load_runtime(checkpoint, device=device, precision=precision, threads=threads)
         self._assemble(runtime, checkpoint.card, checkpoint.digest)
         self.device, self.threads = device, threads

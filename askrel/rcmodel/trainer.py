@@ -4,26 +4,30 @@ import hashlib
 import logging
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from askrel.errors import AskrelError, OnProgress
-from askrel.rcmodel.adapter import save_adapter, unfreeze
+from askrel.rcmodel.adapter import blend, changes, save_adapter, unfreeze
 from askrel.rcmodel.card import Card
 from askrel.rcmodel.checkpoint import STOCK, Checkpoint
 from askrel.rcmodel.fitting import fit, training_precision
-from askrel.rcmodel.loss import answer_spans, span_set_loss, targets
+from askrel.rcmodel.loss import answer_spans, span_set_loss, targets, word_scores
 from askrel.rcmodel.network import load_cutter, load_network
 from askrel.rcmodel.reader import Reader
 from askrel.rcmodel.runtime import best_device
 from askrel.rcmodel.torch_runtime import TorchRuntime, usable
 from askrel.rcmodel.windows import Cutter, Window, batches, pad
 from askrel.records import Example
+
+BLENDS = (1.0, 0.85, 0.7, 0.55)
+"""The shares of the change from the starting weights that are tried on dev."""
 
 Lesson = tuple[Window, NDArray[np.float32]]
 """A window and its `targets`."""
@@ -73,10 +77,10 @@ def train(
 
     out.mkdir(parents=True, exist_ok=True)
     state_file = out / f"resume-{_run_key(lessons, settings, start)}.pt"
-    best = fit(
+    fit(
         network,
         plan_batches([len(window.ids) for window, _ in lessons], settings),
-        lambda batch: lesson_loss(runtime, [lessons[index] for index in batch]),
+        lambda batch: span_set_loss(*read_lessons(runtime, [lessons[index] for index in batch])).mean(),
         learning_rate=settings.learning_rate or (4e-4 if settings.rank else 5e-5),
         state_file=state_file,
         seed=settings.seed,
@@ -85,22 +89,30 @@ def train(
         on_progress=on_progress,
     )
 
-    seen = {name for example in examples for name in (example.relation.lower(), example.wikidata) if name}
+    adapter, figures = changes(network), {}
+    if score:
+        figures["dev"], figures["blend"], adapter = best_blend(adapter, start, device, score)
+
+    seen = relations_of(examples)
     card = Card(
         base=start.base_name,
         base_digest=start.base_digest,
         base_revision=start.revision,
         data=dict(Counter(example.source or "examples" for example in examples)),
         relations_seen=sorted(seen.union(start.card.relations_seen if start.card else ())),
-        figures={} if best is None else {"dev": best},
+        figures=figures,
         settings={key: value for key, value in asdict(settings).items() if key not in ("base", "device")},
     )
-    save_adapter(network, start, out)
+    save_adapter(adapter, start, out)
     card.save(out)
     (out / "README.md").write_text(card.markdown(), "utf-8")
     for stale in out.glob("resume-*"):
         stale.unlink()
     return card
+
+
+def relations_of(examples: Iterable[Example]) -> set[str]:
+    return {name for example in examples for name in (example.relation.lower(), example.wikidata) if name}
 
 
 def make_lessons(examples: Iterable[Example], cutter: Cutter) -> list[Lesson]:
@@ -132,15 +144,27 @@ def plan_batches(lengths: Sequence[int], settings: Settings) -> list[list[int]]:
     return plan
 
 
-def lesson_loss(runtime: TorchRuntime, lessons: Sequence[Lesson]) -> torch.Tensor:
+def read_lessons(runtime: TorchRuntime, lessons: Sequence[Lesson]) -> tuple[Tensor, Tensor, Tensor]:
+    """The arguments of `span_set_loss`."""
     windows = [window for window, _ in lessons]
-    return span_set_loss(
-        runtime.forward(windows),
-        null=runtime.tensor([window.null for window in windows]),
-        tokens=runtime.tensor(pad([window.tokens for window in windows])),
-        words=runtime.tensor([len(window.tokens) for window in windows]),
-        counts=runtime.tensor(pad([counts for _, counts in lessons])),
-    ).mean()
+    null = runtime.tensor([window.null for window in windows])
+    tokens = runtime.tensor(pad([window.tokens for window in windows]))
+    words = runtime.tensor([len(window.tokens) for window in windows])
+    counts = runtime.tensor(pad([counts for _, counts in lessons]))
+    return word_scores(runtime.forward(windows), null, tokens), words, counts
+
+
+def best_blend(
+    adapter: Mapping[str, Tensor], start: Checkpoint, device: torch.device, score: Callable[[Reader], float]
+) -> tuple[float, float, dict[str, Tensor]]:
+    """The best score over `BLENDS`, with its share and adapter."""
+    cutter, trials = load_cutter(start), []
+    for share in BLENDS:
+        network = load_network(start, untrained=True)
+        network.adapt(blended := blend(adapter, network, share))
+        runtime = TorchRuntime(network.to(device), cutter, precision=training_precision(device))
+        trials.append((float(score(Reader.from_runtime(runtime))), share, blended))
+    return max(trials, key=lambda trial: trial[:2])
 
 
 def _run_key(lessons: Iterable[Lesson], settings: Settings, start: Checkpoint) -> str:
