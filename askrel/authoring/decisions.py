@@ -1,0 +1,95 @@
+"""The facts that a store's user has accepted or rejected, and the thresholds that follow from them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from askrel.authoring.thresholds import Point, best_point, check_precision
+from askrel.errors import AskrelError
+from askrel.extract import building, corrections
+from askrel.extract.conclusions import pooled
+from askrel.extract.knowledge import KnowledgeBase
+from askrel.querify.schema import Relation
+from askrel.records import Fact
+from askrel.store import choices, graph, reads
+
+FEWEST = 10
+"""A relation with fewer decisions keeps its threshold."""
+
+
+class Candidate(NamedTuple):
+    fact: Fact
+    """With the model's own score, whatever was decided."""
+    accepted: bool | None
+
+
+class Setting(NamedTuple):
+    """What the decisions about a relation say of its threshold."""
+
+    accepted: int
+    rejected: int
+    before: float
+    point: Point | None
+    """None if the threshold stays."""
+    reason: str
+    """Why it stays."""
+
+
+def decided(base: KnowledgeBase) -> list[Candidate]:
+    """The accepted and rejected facts that a document states. Derived ones have no score of their own."""
+    with base._snapshot() as db:
+        found = (
+            ([reads.as_fact(row) for row in graph.supports(db, triple)], triple, accepted)
+            for triple, accepted in sorted(choices.verdicts(db).items())
+        )
+        return [
+            Candidate(replace(pooled(facts), subject=subject, object=object), accepted)
+            for facts, triple, accepted in found
+            if facts
+            for subject, object in [(graph.entity(db, key)["label"] for key in triple[::2])]
+        ]
+
+
+def undecided(base: KnowledgeBase) -> Iterator[Fact]:
+    """Every other candidate, once for each document that gives it."""
+    with base._snapshot() as db:
+        verdicts = choices.verdicts(db)
+        for triple, rows in groupby(graph.supports(db), key=lambda row: row[:3]):
+            if triple not in verdicts:
+                yield from map(reads.as_fact, rows)
+
+
+def stored_relations(base: KnowledgeBase, names: Iterable[str] | None = None) -> dict[str, Relation]:
+    """The store's relations, or the named ones, as of their latest extraction."""
+    with base._snapshot() as db:
+        known = building.relations(db)
+        for name in (names := list(known if names is None else names)):
+            corrections.check_relation(db, name)
+        return {name: known[name] for name in names if name in known}
+
+
+def advise_thresholds(
+    base: KnowledgeBase, *, precision: float, relations: Iterable[str] | None = None
+) -> dict[str, Setting]:
+    """For each relation, the threshold that keeps most of its accepted facts at this precision."""
+    check_precision(precision)
+    names, judged = stored_relations(base, relations), defaultdict(list)
+    for fact, accepted in decided(base):
+        judged[fact.relation].append((fact.score, bool(accepted)))
+    if not any(judged[name] for name in names):
+        raise AskrelError("No fact has been accepted or rejected. Judge 50 to 100 with `askrel store judge`.")
+    present = base.info().relations
+    return {name: _setting(judged[name], present[name].threshold or 0.0, precision) for name in names}
+
+
+def _setting(judged: list[tuple[float, bool]], before: float, precision: float) -> Setting:
+    accepted = sum(verdict for _, verdict in judged)
+    point, reason = None, f"under {FEWEST} decisions"
+    if len(judged) >= FEWEST:
+        point = best_point(judged, precision=precision)
+        reason = "" if point else "no threshold reaches that precision"
+    if point and accepted == len(judged) and point.threshold > before:
+        point = point._replace(threshold=before)  # Nothing speaks for raising it.
+    return Setting(accepted, len(judged) - accepted, before, point, reason)
