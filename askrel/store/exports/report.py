@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
@@ -12,10 +13,14 @@ from askrel.files import replacing
 from askrel.records import Fact
 from askrel.store.records import fact_to_dict
 
+SHARED = Path(__file__).with_name("shared")
+"""The scripts and styles that the workbench uses too."""
+
 
 def write_html(facts: Iterable[Fact], path: Path | None) -> None:
-    here = Path(__file__).parent
-    page, style, script = ((here / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
+    page, style = _joined("report.html"), _joined("shared/theme.css", "report.css")
+    modules = _joined("shared/elements.js", "shared/graph.js", "report.js")
+    script = '"use strict";\n' + re.sub(r"^(?:import .*\n|export )", "", modules, flags=re.M)
     # The page's policy lets this one script run, and nothing load.
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     head, tail = page.replace("{digest}", digest).replace("{style}", style).split("{facts}")
@@ -27,6 +32,10 @@ def write_html(facts: Iterable[Fact], path: Path | None) -> None:
             text = json.dumps(record, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
             file.write(f",\n{text}" if number else text)
         file.write(tail.replace("{script}", script))
+
+
+def _joined(*names: str) -> str:
+    return "".join((SHARED.parent / name).read_text("utf-8") for name in names)
 
 
 def _shown(evidence: dict[str, Any]) -> dict[str, Any]:
