@@ -11,6 +11,7 @@ from askrel.commands import (
     export,
     extract,
     generate,
+    serve,
     split,
     store,
     templates,
@@ -33,6 +34,7 @@ app.command()(split.split)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
 app.command()(experiment.experiment)
+app.command()(serve.serve)
 app.add_typer(store.app, name="store")
 app.add_typer(templates.app, name="templates")
 
