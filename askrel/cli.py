@@ -8,6 +8,7 @@ from askrel.commands import (
     ask,
     evaluate,
     experiment,
+    explain,
     export,
     extract,
     generate,
@@ -16,6 +17,7 @@ from askrel.commands import (
     store,
     templates,
     train,
+    tune,
 )
 from askrel.commands.console import complain, show_notices
 from askrel.errors import AskrelError
@@ -29,9 +31,11 @@ app = typer.Typer(
 app.command()(ask.ask)
 app.command()(extract.extract)
 app.command()(export.export)
+app.command()(explain.explain)
 app.command()(generate.generate)
 app.command()(split.split)
 app.command()(train.train)
+app.command()(tune.tune)
 app.command()(evaluate.evaluate)
 app.command()(experiment.experiment)
 app.command()(serve.serve)

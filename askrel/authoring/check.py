@@ -53,7 +53,7 @@ class Result:
 class TemplateCheck(Result):
     template: str
     merit: float
-    """F1 over several thresholds, with half a hit for a partial one. It is steadier than F1 on few examples."""
+    """F1 over several thresholds, with half a hit for a partial one. Steadier than plain F1."""
     agreement: float | None
     """How often another template gives the same answer, where either gives one; None if that never arises."""
     keep: bool = True
@@ -190,7 +190,7 @@ def _advise(checks: Sequence[TemplateCheck]) -> list[TemplateCheck]:
 
 
 def _advised_threshold(examples: Sequence[Example], ballots: Ballots, present: float) -> float:
-    """The best threshold for F1, held back towards the present one in proportion to how few examples there are."""
+    """The best threshold for F1, held back towards the present one where the examples are few."""
     gold = sum(bool(example.answers) for example in examples)
 
     def worth(threshold: float) -> float:

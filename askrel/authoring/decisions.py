@@ -4,19 +4,31 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 from askrel.authoring.thresholds import Point, best_point, check_precision
-from askrel.errors import AskrelError
+from askrel.errors import AskrelError, OnError, raise_error
 from askrel.extract import building, corrections
 from askrel.extract.conclusions import pooled
 from askrel.extract.knowledge import KnowledgeBase
 from askrel.querify.schema import Relation
 from askrel.records import Fact
 from askrel.store import choices, graph, reads
+from askrel.tables import read_table
+from askrel.tables.columns import cell_text
 
 FEWEST = 10
 """A relation with fewer decisions keeps its threshold."""
+
+_COLUMNS = {
+    "subject": ("subject",),
+    "relation": ("relation",),
+    "object": ("object",),
+    "verdict": ("verdict", "correct", "accept", "accepted", "decision", "right", "ok"),
+}
+_YES = ("yes", "y", "true", "1", "accept", "accepted", "right", "correct", "ok")
+_NO = ("no", "n", "false", "0", "reject", "rejected", "wrong", "incorrect")
 
 
 class Candidate(NamedTuple):
@@ -93,3 +105,20 @@ def _setting(judged: list[tuple[float, bool]], before: float, precision: float) 
     if point and accepted == len(judged) and point.threshold > before:
         point = point._replace(threshold=before)  # Nothing speaks for raising it.
     return Setting(accepted, len(judged) - accepted, before, point, reason)
+
+
+def judge(base: KnowledgeBase, path: str | Path, *, on_error: OnError = raise_error) -> int:
+    """Accept or reject the facts of a table by its verdict column. Gives how many; blank verdicts are skipped."""
+    count = 0
+    for row in read_table(path, _COLUMNS, required=list(_COLUMNS), on_error=on_error):
+        subject, relation, object, verdict = (cell_text(row.values[role]) for role in _COLUMNS)
+        if not verdict:
+            continue
+        try:
+            if verdict.lower() not in _YES + _NO:
+                raise AskrelError(f"{verdict!r} is not a verdict. Write yes or no, or leave it empty.")
+            (base.accept if verdict.lower() in _YES else base.reject)(subject, relation, object)
+            count += 1
+        except AskrelError as error:
+            on_error(AskrelError(f"{row.place}: {error}"))
+    return count

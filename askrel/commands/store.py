@@ -2,12 +2,13 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from askrel.commands.console import printable
+from askrel.commands.console import printable, skipping
 from askrel.errors import AskrelError
 
 if TYPE_CHECKING:
@@ -31,6 +32,24 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def print_columns(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Text to the left, and numbers to the right. None is a dash."""
+
+    def shown(cell: object) -> str:
+        if isinstance(cell, int | float):
+            return f"{round(cell, 4):,}"
+        return "-" if cell is None else printable(str(cell))
+
+    columns = []
+    for heading, *cells in zip(headings, *rows, strict=True):
+        texts = list(map(shown, [heading, *cells]))
+        pad = str.ljust if any(isinstance(cell, str) for cell in cells) else str.rjust
+        width = max(map(len, texts))
+        columns.append([pad(text, width) for text in texts])
+    for line in zip(*columns, strict=True):
+        print("  ".join(line).rstrip())
+
+
 @app.command()
 def info(
     store: StoreArgument, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False
@@ -42,12 +61,9 @@ def info(
         print(json.dumps(found._asdict() | {"relations": relations}))
         return
     print(f"{counted(found.documents, 'document')}, {counted(found.decisions, 'decision')}")
-    width = max(map(len, ["relation", *relations]))
-    for index, (name, cells) in enumerate(relations.items()):
-        if not index:
-            print("relation".ljust(width), *(f"{heading:>10}" for heading in cells))
-        shown = ("-" if cell is None else f"{round(cell, 4):,}" for cell in cells.values())
-        print(printable(name).ljust(width), *(f"{cell:>10}" for cell in shown))
+    if relations:
+        headings = ["relation", *next(iter(relations.values()))]
+        print_columns(headings, [[name, *cells.values()] for name, cells in relations.items()])
 
 
 @app.command()
@@ -62,6 +78,19 @@ def reject(store: StoreArgument, subject: str, relation: str, object: str, undo:
     """Leave a fact out, with whatever rules derived from it."""
     base = opened(store)
     (base.undo if undo else base.reject)(subject, relation, object)
+
+
+@app.command()
+def judge(
+    store: StoreArgument,
+    table: Annotated[Path, typer.Argument(help="Columns subject, relation, object and verdict (yes or no).")],
+) -> None:
+    """Accept and reject many facts at once, such as an export that you marked in a spreadsheet."""
+    from askrel.authoring import decisions
+
+    with skipping() as on_error:
+        count = decisions.judge(opened(store), table, on_error=on_error)
+        print(f"Recorded {counted(count, 'decision')}.", file=sys.stderr)
 
 
 @app.command()
@@ -95,11 +124,38 @@ def threshold(
         list[str] | None, typer.Option(metavar="NAME", help="A relation to set it for.", show_default="all")
     ] = None,
     reset: Annotated[bool, typer.Option("--reset", help="Go back to the schema's or the model's.")] = False,
+    precision: Annotated[
+        float | None,
+        typer.Option(metavar="0.9", help="Choose each relation's from its accepted and rejected facts."),
+    ] = None,
 ) -> None:
-    """Change thresholds without reading again."""
-    if reset == (value is not None):
-        raise AskrelError("Give either a threshold or --reset. `askrel store info` shows the present ones.")
-    opened(store).set_threshold(value, relations=relation or None)
+    """Change thresholds without reading again: to a value, or to reach a precision."""
+    if reset + (value is not None) + (precision is not None) != 1:
+        raise AskrelError(
+            "Give either a threshold or --reset or --precision. `askrel store info` shows the present ones."
+        )
+    if precision is None:
+        opened(store).set_threshold(value, relations=relation or None)
+    else:
+        _reach(opened(store), precision, relation or None)
+
+
+def _reach(base: "KnowledgeBase", precision: float, relations: list[str] | None) -> None:
+    from askrel.authoring.decisions import advise_thresholds
+
+    rows, settings = [], advise_thresholds(base, precision=precision, relations=relations)
+    for name, (accepted, rejected, before, point, reason) in settings.items():
+        if point:
+            base.set_threshold(point.threshold, relations=[name])
+        after = (
+            [point.threshold, round(point.precision, 2), round(point.recall, 2)]
+            if point
+            else [before, None, None]
+        )
+        rows.append([name, accepted, rejected, before, *after, reason and f"unchanged: {reason}"])
+    print_columns(["relation", "accepted", "rejected", "before", "after", "precision", "recall", ""], rows)
+    if not any(each.point for each in settings.values()):
+        raise AskrelError("No threshold was set. Judge more facts, or ask for a lower precision.")
 
 
 @app.command()

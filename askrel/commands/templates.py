@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from askrel.commands import authoring
 from askrel.errors import AskrelError
 
 if TYPE_CHECKING:
     from askrel.querify.schema import Schema
 
-app = typer.Typer(help="Show and search relations and their questions.", no_args_is_help=True)
+app = typer.Typer(help="Show, write and try out relations and their questions.", no_args_is_help=True)
 
 
 class Format(StrEnum):
@@ -56,6 +57,10 @@ def list_templates(
             print(json.dumps(shown.to_dict(), indent=2, ensure_ascii=False), file=out)
         else:
             _print_table(shown)
+
+
+for command in (authoring.add, authoring.suggest, authoring.check):
+    app.command()(command)
 
 
 def _print_table(schema: "Schema") -> None:

@@ -56,7 +56,7 @@ def train(
             raise AskrelError(f"{', '.join(map(str, group))}: {lack}. Give rows with positives among them.")
     if shared := set(map(row_key, held)).intersection(map(row_key, examples)):
         raise AskrelError(f"{len(shared):,} dev rows are training rows too. Make both with `askrel split`.")
-    _check_output(output)
+    check_output(output)
 
     from askrel.eval.outcomes import f1_on
     from askrel.rcmodel import trainer
@@ -78,7 +78,7 @@ def train(
     print(f"Wrote {output} with {kept}. Use it with --model {output}", file=sys.stderr)
 
 
-def _check_output(folder: Path) -> None:
+def check_output(folder: Path) -> None:
     """Training writes a README.md, so the folder must be new or training's own."""
     names = [item.name for item in folder.iterdir()] if folder.exists() else []
     if names and not any(name == "card.json" or name.startswith("resume-") for name in names):
