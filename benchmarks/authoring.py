@@ -1,10 +1,10 @@
-"""What suggest, check and the advised threshold gain over a relation's bare name, on relations never trained on.
+"""What suggest, check and its threshold gain over a relation's bare name, on relations never trained on.
 
 python -m benchmarks.authoring DATA [--dev]
 
-DATA holds never-train.tsv and uw/rows.tsv. Each relation gives 20 rows at random to the tools, and is scored on
-the rows about other subjects. The tools see the relation's name, but no crowd template and no library entry for
-any relation that the reader was kept from.
+DATA holds never-train.tsv and uw/rows.tsv. Each relation gives 20 random rows to the tools, and is scored on
+the rows about other subjects. The tools see the relation's name, but no crowd template, and no library entry
+for any relation that the reader was kept from.
 """
 
 import argparse
@@ -36,7 +36,7 @@ def rows_by_relation(data: Path, codes) -> dict[str, list[Example]]:
 
 
 def library_without(policy: Policy) -> Schema:
-    """The built-in library, less the held-out relations, their twins, and whatever is asked in their words."""
+    """The built-in library, less the held-out relations, their twins, and any asked in their words."""
     whole = Schema.builtin()
     return whole.only(
         name
@@ -60,9 +60,7 @@ def trial(reader: Reader, library: Schema, name: str, rows, seed: int) -> tuple[
         each.template for each in suggest(name, examples=labelled, reader=reader, library=library)[:SHOWN]
     ]
     report = check(reader, best, labelled)
-    kept = (
-        report.kept or best
-    )  # As `templates check --write`, which never leaves a relation without questions.
+    kept = report.kept or best  # If none passes, `templates check --write` changes nothing.
     return {
         NAME: score(reader, [name], others),
         NAMED: score(reader, [f"{name} {SUBJECT}"], others),

@@ -1,7 +1,7 @@
 """The verification step of Levy et al. (2017), with the reader in place of the crowd."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import islice
@@ -108,7 +108,8 @@ def check(
                 agreement=_agreement(result, [other for other in results.values() if other is not result]),
             )
             for template, result in results.items()
-        ]
+        ],
+        {t: _result(examples, b, _advised_threshold(examples, b, threshold)) for t, b in ballots.items()},
     )
 
     def voted(voters: Sequence[str]) -> Ballots:
@@ -165,18 +166,20 @@ def _agreement(result: Result, others: Sequence[Result]) -> float | None:
     return sum(same) / len(same) if same else None
 
 
-def _advise(checks: Sequence[TemplateCheck]) -> list[TemplateCheck]:
+def _advise(checks: Sequence[TemplateCheck], at_best: Mapping[str, Result]) -> list[TemplateCheck]:
+    """Each is judged at the threshold that suits it, so that a right but timid template is kept."""
     ranked = sorted(checks, key=lambda each: -each.merit)
     reasons: dict[str, str] = {}
     kept: list[TemplateCheck] = []
     for each in ranked:
-        found = each.hits + each.partial
+        own = at_best[each.template]
+        found = own.hits + own.partial
         twin = next(
             (k for k in kept if k.outcomes == each.outcomes and alike(k.template, each.template)), None
         )
         if not found:
             reasons[each.template] = "finds none of the answers"
-        elif each.false_answers > found:
+        elif own.false_answers > found:
             reasons[each.template] = "gives more false answers than right ones"
         elif kept and each.merit < kept[0].merit - BEHIND:
             reasons[each.template] = f"does clearly worse than {kept[0].template!r}"

@@ -1,5 +1,6 @@
 """The facts that a store's user has accepted or rejected, and the thresholds that follow from them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -51,17 +52,13 @@ class Setting(NamedTuple):
 
 def decided(base: KnowledgeBase) -> list[Candidate]:
     """The accepted and rejected facts that a document states. Derived ones have no score of their own."""
+    found = []
     with base._snapshot() as db:
-        found = (
-            ([reads.as_fact(row) for row in graph.supports(db, triple)], triple, accepted)
-            for triple, accepted in sorted(choices.verdicts(db).items())
-        )
-        return [
-            Candidate(replace(pooled(facts), subject=subject, object=object), accepted)
-            for facts, triple, accepted in found
-            if facts
-            for subject, object in [(graph.entity(db, key)["label"] for key in triple[::2])]
-        ]
+        for triple, accepted in sorted(choices.verdicts(db).items()):
+            if facts := [reads.as_fact(row) for row in graph.supports(db, triple)]:
+                subject, object = (graph.entity(db, key)["label"] for key in triple[::2])
+                found.append(Candidate(replace(pooled(facts), subject=subject, object=object), accepted))
+    return found
 
 
 def undecided(base: KnowledgeBase) -> Iterator[Fact]:
@@ -108,10 +105,10 @@ def _setting(judged: list[tuple[float, bool]], before: float, precision: float) 
 
 
 def judge(base: KnowledgeBase, path: str | Path, *, on_error: OnError = raise_error) -> int:
-    """Accept or reject the facts of a table by its verdict column. Gives how many; blank verdicts are skipped."""
+    """Accept or reject the facts of a table by its verdict column., unless it is blank. Gives how many."""
     count = 0
     for row in read_table(path, _COLUMNS, required=list(_COLUMNS), on_error=on_error):
-        subject, relation, object, verdict = (cell_text(row.values[role]) for role in _COLUMNS)
+        subject, relation, object, verdict = (_unguarded(cell_text(row.values[role])) for role in _COLUMNS)
         if not verdict:
             continue
         try:
@@ -122,3 +119,8 @@ def judge(base: KnowledgeBase, path: str | Path, *, on_error: OnError = raise_er
         except AskrelError as error:
             on_error(AskrelError(f"{row.place}: {error}"))
     return count
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that a CSV export puts before what a spreadsheet would take for a formula."""
+    return re.sub(r"^'(?=[=+@-])", "", cell)

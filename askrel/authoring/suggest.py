@@ -1,12 +1,13 @@
 """Templates proposed for a new relation, and ranked by reading examples with them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from askrel.authoring import wording
 from askrel.authoring.add import alike, stem
-from askrel.authoring.check import TemplateCheck, check
+from askrel.authoring.check import BEHIND, TemplateCheck, check
 from askrel.errors import AskrelError, OnProgress
 from askrel.querify.builtin import aliases
 from askrel.querify.schema import Relation, Schema
@@ -18,6 +19,7 @@ SHOWN = 5
 
 _MOST = {"description": 4, "name": 16, "library": 6, "examples": 16}
 _ON_TOPIC = 0.03  # The merit that a template gains by using a word of the name or description.
+_LATER = 0.001  # And what it loses for each one before it: the rules give their plainest wording first.
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def suggest(
         ("library", own.questions if own else ()),
         ("description", wording.from_description(description or "")),
         ("name", wording.from_name(name)),
-        ("library", _borrowed(name, library)),
+        ("library", _borrowed(name, library) if examples else ()),  # Only examples show their direction.
         ("examples", wording.from_examples(examples)),
     ]
     proposed: dict[str, str] = {}
@@ -63,8 +65,19 @@ def suggest(
 
     topic = _stems(f"{name} {description or ''}")
     checks = check(reader or Reader(), list(proposed), examples, on_progress=on_progress).templates
-    checks.sort(key=lambda each: -each.merit - _ON_TOPIC * bool(topic & _stems(each.template)))
-    return [Suggestion(each.template, proposed[each.template], each) for each in checks]
+    worth = {
+        each.template: each.merit + _ON_TOPIC * bool(topic & _stems(each.template)) - _LATER * index
+        for index, each in enumerate(checks)
+    }
+    best: dict[str, TemplateCheck] = {}
+    for (
+        each
+    ) in checks:  # Of a "Who" and a "What" with the same words, the first, unless it does clearly worse.
+        key = re.sub(r"^Who\b", "What", each.template)
+        if key not in best or each.merit > best[key].merit + BEHIND / 2:
+            best[key] = each
+    ranked = sorted(best.values(), key=lambda each: -worth[each.template])
+    return [Suggestion(each.template, proposed[each.template], each) for each in ranked]
 
 
 def _stems(text: str) -> set[str]:

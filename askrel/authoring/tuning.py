@@ -147,7 +147,7 @@ def _samples(base: KnowledgeBase, rng: random.Random) -> dict[str, list[_Case]]:
 
 
 def _as_read(reader: Reader, examples: Sequence[Example]) -> Iterator[Example]:
-    """The examples with the network's own answers and probabilities, so that training on them changes nothing."""
+    """The examples with the network's own probabilities, so that training on them holds it in place."""
     raw = copy(reader)
     raw.calibration = (1.0, 0.0)
     found = raw.spans(((example.question, example.text) for example in examples), floor=FLOOR / 5)
@@ -164,7 +164,7 @@ def _with_answers(example: Example, spans: Sequence[Span]) -> Example:
 
 
 def _lessons(reader: Reader, cases: Sequence[_Case], schema: Mapping[str, Relation]) -> list[Example]:
-    """Accepted answers become certain and rejected ones go. A passage's other answers stay as they were read."""
+    """Accepted answers become certain and rejected ones go. Other answers stay as they were read."""
     groups: defaultdict[tuple[str, str, str], list[_Case]] = defaultdict(list)
     for case in cases:
         groups[case[:3]].append(case)

@@ -57,6 +57,10 @@ def _is_participle(word: str) -> bool:
 
 
 def _is_third_person(word: str) -> bool:
+    return _ends_in_s(word) and not word.endswith(("ions", "ments", "ics", "ors", "ists", "ities"))
+
+
+def _ends_in_s(word: str) -> bool:
     return bool(re.fullmatch(r"[a-z]{2,}[^sui]s", word)) and word not in FUNCTION_WORDS
 
 
@@ -85,7 +89,7 @@ def from_name(name: str) -> Iterator[str]:
 
 
 def _from_phrase(words: list[str]) -> Iterator[str]:
-    first, last, phrase = words[0], words[-1], " ".join(words)
+    first, last = words[0], words[-1]
     inner = next((n for n, word in enumerate(words[:-1]) if word in _PREPOSITIONS), None)
     if last in _PREPOSITIONS and len(words) > 1:  # insured by, supplier to, reports to
         yield from _ending_in_preposition(words)
@@ -100,11 +104,12 @@ def _from_phrase(words: list[str]) -> Iterator[str]:
     elif _is_participle(last) and len(words) == 1:  # sponsored
         yield from (f"What has {X} {last}?", f"Who has {X} {last}?", f"When was {X} {last}?")
     else:
-        yield from _from_noun(words, inner)
+        nouns = _from_noun(words, inner)
+        yield next(nouns)
         if _is_third_person(first) and len(words) <= 2:  # supplies, ships product
             yield f"{' '.join(['What', *words[1:]])} does {X} {_without_s(first)}?"
             yield f"Who does {X} {_without_s(first)}?"
-    yield f"{phrase.capitalize()} of {X}?" if _is_plain(last) and _is_plain(first) else f"{X} {phrase} what?"
+        yield from nouns
 
 
 def _ending_in_preposition(words: list[str]) -> Iterator[str]:
@@ -113,6 +118,8 @@ def _ending_in_preposition(words: list[str]) -> Iterator[str]:
         frames = [f"does {X} {' '.join([_without_s(first), *words[1:]])}"]
     elif any(map(_is_participle, words)):
         frames = [f"was {X} {phrase}", f"is {X} {phrase}"]
+    elif last == "by":  # music by
+        frames = [f"{'are' if _ends_in_s(head) else 'is'} the {head} of {X} by", f"is {X} by"]
     else:
         frames = [f"is {X} {phrase if first in _PREPOSITIONS else _a(phrase)}", f"is {X} {phrase}"]
     for ask in ("Who", "What") if last == "by" else ("What", "Who"):
@@ -130,8 +137,8 @@ def _from_noun(words: list[str], inner: int | None) -> Iterator[str]:
     for asked, rest in ((words[0], words[2:] if inner == 1 else []), (words[-1], words[:-1])):
         if asked in _ASKS and rest:  # date of delivery, delivery date
             yield f"{_ASKS[asked]} was the {' '.join(rest)} of {X}?"
-    be = "are" if _is_third_person(words[-1]) else "is"
-    person = bool(re.search(r"(?:er|or|ist|ant|ent|ect|ian|ee|man)s?$", words[-1]))
+    be = "are" if _ends_in_s(words[-1]) else "is"
+    person = bool(re.search(r"(?:er|or|ist|ant|dent|ian|ee|man)s?$", words[-1]))
     for ask in ("Who", "What") if person else ("What", "Who"):
         yield f"{ask} {be} the {phrase} of {X}?"
         yield f"{ask} {be} {X}'s {phrase}?"
@@ -142,7 +149,7 @@ def _from_noun(words: list[str], inner: int | None) -> Iterator[str]:
 
 
 def from_description(description: str) -> Iterator[str]:
-    """For a clause such as "Where a ship is registered", or a phrase such as "the firm that insures a ship"."""
+    """For a clause, as in "Where a ship is registered", or a phrase: "the firm that insures a ship"."""
     text = re.split(r"[;(]|\.(?:\s|$)", description)[0].strip(" ?,")
     if X not in text:
         marked = re.sub(r"\b(?:X|(?:the|this) (?:subject|item|entity))\b", X, text, count=1)
@@ -155,11 +162,8 @@ def from_description(description: str) -> Iterator[str]:
     if re.match(r"(?:who|what|which|where|when|why|how)\b", text):
         if X in text:
             turned = re.sub(r"\{x\} (is|was|are|were|has|can)\b", rf"\1 {X}", text, count=1)
-            turned = (
-                re.sub(r"\{x\} (\w+[^s\W]s)\b", lambda m: f"does {X} {_without_s(m[1])}", turned)
-                if turned == text
-                else turned
-            )
+            if turned == text:
+                turned = re.sub(r"\{x\} (\w+[^s\W]s)\b", lambda m: f"does {X} {_without_s(m[1])}", text)
             yield f"{turned[0].upper()}{turned[1:]}?"
         return
     text = re.sub(r"^(?:an?|the) ", "", text)
@@ -195,7 +199,9 @@ def _echoes(example: Example, answer: str) -> Iterator[str]:
     start = subject[1] if subject and subject[1] <= place[0] else 0
     before = _WORD.findall(text[start : place[0]])[-12:]
     beside = [*before[-1:], *_WORD.findall(text[place[1] : place[1] + 40])[:1]]
-    kinds = [word for word in beside if _is_plain(word) and not _is_third_person(word) and not is_date]
+    kinds = [
+        word for word in beside if _is_plain(word) and not word.endswith(("s", "ing", "ly")) and not is_date
+    ]
     yield from (f"What is the {kind} of {X}?" for kind in kinds)
     asks += [f"Which {kind}" for kind in kinds]
 
@@ -211,8 +217,9 @@ def _echoes(example: Example, answer: str) -> Iterator[str]:
         yield from (f"{ask} was {X} {verb}{f' {link}' * (not is_date)}?" for ask in asks)
         if link == "by" and (verb.endswith("ed") or verb in _REGULAR_AS_PAST):
             yield f"Who {verb} {X}?"
-    if lead and _is_plain(word := lead[-1]) and not is_date:
-        frame = f"does {X} {_without_s(word)}" if _is_third_person(word) else f"is {X} {_a(word)}"
+    if lead and _is_plain(word := lead[-1]) and not is_date and not word.endswith(("ing", "ly")):
+        noun = f"has {X} had {word}" if _ends_in_s(word) else f"is {X} {_a(word)}"
+        frame = f"does {X} {_without_s(word)}" if _is_third_person(word) and link != "of" else noun
         yield from (f"{ask} {frame} {link}?" for ask in asks)
 
 

@@ -1,4 +1,4 @@
-"""`askrel templates add`, `suggest` and `check`: writing a relation's questions, and seeing whether they work."""
+"""`askrel templates add`, `suggest` and `check`: write a relation's questions and try them out."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ def suggest(
     model: options.Model = None,
     device: options.Device = None,
 ) -> None:
-    """Propose templates from a relation's name, description and examples, the best on the examples first."""
+    """Propose templates from a relation's name, description and examples, the best first."""
     if write and not (schema and examples):
         raise AskrelError("--write needs --schema FILE, and --examples FILE to try the templates on.")
     from askrel.authoring import suggest as suggesting
@@ -106,7 +106,7 @@ def check(
     model: options.Model = None,
     device: options.Device = None,
 ) -> None:
-    """Read examples with each of a relation's templates: hits, false answers, agreement, and which to drop."""
+    """Read examples with each template: hits, false answers, agreement, and which to drop."""
     if write and not schema:
         raise AskrelError("--write needs a schema to write to. Give --schema FILE.")
     from askrel.authoring import check as checking
@@ -136,9 +136,8 @@ def check(
             )
         threshold = relation.threshold if report.threshold == present else report.threshold
         write_schema(schema, with_keys(whole, name, questions=report.kept, threshold=threshold))
-        _say(
-            f"{schema}: {name} has {counted(len(report.kept), 'template')}, at threshold {report.threshold:g}."
-        )
+        kept = counted(len(report.kept), "template")
+        _say(f"{schema}: {name} has {kept}, at threshold {report.threshold:g}.")
 
 
 def _say(message: str) -> None:
@@ -204,24 +203,22 @@ def _print_report(report: Report, rows: Sequence[Example], present: float) -> No
     print(f"{counted(len(rows), 'example')}, {sum(bool(row.answers) for row in rows):,} with an answer\n")
     print_columns(["template", *_HEADINGS, "agree %", "advice"], lines)
 
-    faults = [
-        (row, wrong)
-        for index, row in enumerate(rows)
-        if (
-            wrong := [
-                (number, each.outcomes[index], each.answers[index])
-                for number, each in enumerate(report.templates, 1)
-                if each.outcomes[index] not in ("hit", "silent")
-            ]
-        )
-    ]
+    faults = [(row, wrong) for index, row in enumerate(rows) if (wrong := _faults(report, index))]
+    faults.sort(key=lambda fault: set(fault[1]) == {"missed"})  # False answers matter more.
     for row, wrong in faults[:_FAULTS_SHOWN]:
         print("\n" + printable(row.text))
         print("  " + printable(f"{row.subject} → {'; '.join(row.answers) or 'no answer'}"))
-        for number, outcome, spans in wrong:
-            print(
-                "  "
-                + printable(f"{number}. {outcome} {'; '.join(f'{s.text} ({s.score:.2f})' for s in spans)}")
-            )
-    if len(faults) > _FAULTS_SHOWN:
-        print(f"\n{counted(len(faults) - _FAULTS_SHOWN, 'more example')} went wrong; --json gives them all.")
+        for fault, numbers in wrong.items():
+            print("  " + printable(f"{', '.join(numbers)}: {fault}"))
+    if (more := len(faults) - _FAULTS_SHOWN) > 0:
+        print(f"\n{counted(more, 'more example')} went wrong; --json gives them all.")
+
+
+def _faults(report: Report, index: int) -> dict[str, list[str]]:
+    """What went wrong with one example, and the numbers of the templates with which it did."""
+    faults: dict[str, list[str]] = {}
+    for number, each in enumerate(report.templates, 1):
+        if (outcome := each.outcomes[index]) not in ("hit", "silent"):
+            given = "; ".join(f"{span.text} ({span.score:.2f})" for span in each.answers[index])
+            faults.setdefault(f"{outcome} {given}" if given else "missed", []).append(str(number))
+    return faults

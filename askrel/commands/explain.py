@@ -32,7 +32,7 @@ def explain(
     device: options.Device = None,
     precision: options.Precision = None,
 ) -> None:
-    """Show each template's best span against null, the near misses, and any filter that stopped a question."""
+    """Show each template's best span against null, near misses, and any filter that stopped a question."""
     if text is None and not inputs and sys.stdin.isatty():
         raise AskrelError("There is nothing to read. Give files, or --text TEXT, or pipe a text in.")
     if not subject.strip():
