@@ -34,7 +34,7 @@ def create_app(
     scout: Scout | None = None,
     batcher: Batcher | None = None,
 ) -> FastAPI:
-    """An ASGI application for a server that listens on `host`. The two paths are the only files it touches."""
+    """The application for a server that listens on `host`. The two paths are the only files it opens."""
     check_token(host, token)
     scout = scout or Scout.load(device=reader.device, threads=reader.threads)
     batcher = batcher or Batcher()

@@ -75,7 +75,7 @@ class Guard:
 
     def _refusal(self, path: str, headers: Headers) -> HTTPException | None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")
-        # A web page can point its own name at this machine. Off loopback the names are unknown, and the token guards.
+        # A web page can point its own name at this machine. Off loopback, the token is what stops it.
         if self._local and not is_loopback(_name_in(host)):
             return HTTPException(403, "The Host header names another machine. Use localhost or 127.0.0.1.")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):

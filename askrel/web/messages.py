@@ -35,8 +35,11 @@ class Saving(Draft):
     revision: str
 
 
-class Wording(Draft):
+class Wording(Body):
     question: str
+    subject: str | None
+    others: dict[str, list[str]]
+    """The draft's other questions, by relation."""
 
 
 class Named(Body):

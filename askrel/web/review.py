@@ -1,4 +1,4 @@
-"""What the workbench shows of a store, and of a pasted text: candidates to judge, and the facts that result."""
+"""What the workbench shows of a store or a pasted text: candidates to judge, and the resulting facts."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

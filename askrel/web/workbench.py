@@ -8,13 +8,14 @@ from fastapi import APIRouter
 
 from askrel.authoring import add, thresholds
 from askrel.authoring.check import check
+from askrel.authoring.decisions import FEWEST
 from askrel.authoring.explain import explain
 from askrel.authoring.suggest import suggest
 from askrel.errors import AskrelError
 from askrel.extract.extractor import Extractor
 from askrel.extract.inputs.language import foreign_language
 from askrel.extract.scout import Scout
-from askrel.querify.schema import TAGGER_TYPES, Schema
+from askrel.querify.schema import TAGGER_TYPES, Relation, Schema
 from askrel.rcmodel.reader import Reader
 from askrel.web import messages
 from askrel.web.batching import Batcher
@@ -60,6 +61,7 @@ def _schema_routes(reader: Reader, file: SchemaFile | None, store: Review | None
             "revision": revision,
             "store": {"name": store.path.name, "relations": store.relations()} if store else None,
             "threshold": reader.threshold,
+            "fewest": FEWEST,
             "types": TAGGER_TYPES,
             "library": {name: each.description for name, each in library.relations.items()},
             "library_types": library.to_dict().get("types", {}),
@@ -69,9 +71,11 @@ def _schema_routes(reader: Reader, file: SchemaFile | None, store: Review | None
     def library(body: messages.Named) -> dict[str, Any]:
         return Schema.builtin(body.name).to_dict()
 
-    @router.post("/duplicates")
-    def duplicates(body: messages.Wording) -> list[tuple[str, str]]:
-        return add.near_duplicates(body.question, body.parsed())
+    @router.post("/template")
+    def template(body: messages.Wording) -> dict[str, Any]:
+        made = add.make_template(body.question, body.subject)
+        others = [Relation(name, tuple(questions)) for name, questions in body.others.items() if questions]
+        return {"template": made, "duplicates": add.near_duplicates(made, Schema(others)) if others else []}
 
     @router.post("/curve")
     def curve(body: messages.Judged) -> dict[str, Any]:
