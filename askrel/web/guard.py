@@ -60,6 +60,8 @@ class Guard:
             nonlocal size
             message = await receive()
             if (size := size + len(message.get("body", b""))) > MAX_BODY:
+                if message.get("more_body"):
+                    await _discard(receive)
                 raise _too_large()
             return message
 
@@ -101,12 +103,16 @@ def _too_large() -> HTTPException:
 
 
 async def _refuse(error: HTTPException, receive: Receive, send: Send) -> None:
-    """Answer at once, then let the client finish sending: one that is cut off never reads the answer."""
     response = JSONResponse({"detail": error.detail}, error.status_code, error.headers)
     await send({"type": "http.response.start", "status": error.status_code, "headers": response.raw_headers})
     await send({"type": "http.response.body", "body": response.body, "more_body": True})
+    await _discard(receive)
+    await send({"type": "http.response.body"})
+
+
+async def _discard(receive: Receive) -> None:
+    """Let the client finish sending: one that is cut off never reads the answer."""
     with suppress(TimeoutError):
         async with asyncio.timeout(_LINGER_SECONDS):
             while (await receive()).get("more_body"):
                 pass
-    await send({"type": "http.response.body"})

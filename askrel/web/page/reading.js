@@ -49,7 +49,7 @@ export function decide(fact, accepted) {
 export function moveThreshold(value) {
   if (!table()) return;
   if (inStore()) stored().get(state.relation).threshold = value;
-  if (state.relations.has(state.relation)) state.relations.get(state.relation).threshold = value;
+  if (state.relations.has(state.relation) && (!inStore() || state.server.file)) state.relations.get(state.relation).threshold = value;
   emit("candidates");
 }
 
