@@ -88,7 +88,8 @@ def write_schema(path: str | Path, schema: Schema) -> None:
     if not text.strip():
         document["version"] = schema.to_dict()["version"]
     for section in ("types", "relations"):
-        before, after = (each.to_dict().get(section, {}) if each else {} for each in (old, schema))
+        before: dict[str, Any] = old.to_dict().get(section, {}) if old else {}
+        after = schema.to_dict().get(section, {})
         if before != after:
             tables = document.setdefault(section, tomlkit.table(is_super_table=True))
             spelt = {type_name(key) if section == "types" else collapse(key): key for key in tables}

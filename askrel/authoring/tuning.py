@@ -27,7 +27,8 @@ HELD_OUT = 0.25
 
 _PHRASINGS = 3
 _SAMPLED = 40  # Undecided candidates of each relation to measure on; as many again are replayed.
-_LEARNING_RATE = 2e-4
+_LEARNING_RATE = 6e-4
+_STEPS = 60  # Few decisions go in small batches, since a handful of steps teaches nothing.
 
 
 class Change(NamedTuple):
@@ -68,7 +69,7 @@ def tune(
     *,
     model: str | Path | None = None,
     relations: Iterable[str] | None = None,
-    epochs: float = 2.0,
+    epochs: float = 3.0,
     device: str | None = None,
     seed: int = 0,
     on_progress: OnProgress | None = None,
@@ -94,13 +95,14 @@ def tune(
     replayed = [case for name, some in sampled.items() if name not in names for case in some[1::2]]
     replay = _replay([case for case in replayed if case.text not in unseen], taught, schema, names, rng)
     examples = [*lessons, *_as_read(old, replay[: max(len(lessons), 200)])]
+    tokens = sum(len(each.question) + len(each.text) for each in examples) / 4
     start = str(model or SHIPPED / "reader")
     settings = trainer.Settings(
         base=start,
         rank=8,
         epochs=epochs,
         learning_rate=_LEARNING_RATE,
-        batch_tokens=512,
+        batch_tokens=min(max(round(tokens * epochs / _STEPS), 64), 512),
         seed=seed,
         device=device,
     )

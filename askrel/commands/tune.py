@@ -19,7 +19,7 @@ def tune(
         list[str] | None,
         typer.Option(metavar="NAME", help="A relation to tune.", show_default="all that have decisions"),
     ] = None,
-    epochs: Epochs = 2.0,
+    epochs: Epochs = 3.0,
     model: options.Model = None,
     device: options.Device = None,
     seed: int = 0,

@@ -46,7 +46,7 @@ def test_a_timid_template_is_kept_with_a_lower_threshold():
 
 
 def test_bad_templates_and_examples_are_refused():
-    with pytest.raises(AskrelError, match="Write .x. where"):
+    with pytest.raises(AskrelError, match=r"has no \{x\}"):
         check(Timid(), ["Who owns it?"], OWNERS)
     with pytest.raises(AskrelError, match="No example has an answer"):
         check(Timid(), ["Who owns {x}?"], OWNERS[-1:])

@@ -78,7 +78,7 @@ def test_bad_verdicts_are_named_and_the_rest_recorded(store, run_cli, tmp_path):
 
 
 def test_tuning_learns_the_decisions_and_keeps_the_other_relations(store, run_cli, tmp_path):
-    result = run_cli("tune", store, "-o", tmp_path / "tuned", "--epochs", 4)
+    result = run_cli("tune", store, "-o", tmp_path / "tuned")
     assert result.returncode == 0, result.stderr
     rows = {line.split()[0]: list(map(int, line.split()[-3:])) for line in result.stdout.splitlines()[1:]}
     total, before, after = rows["owner"]
