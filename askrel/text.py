@@ -1,5 +1,6 @@
 """Sentences, whole words and names in raw text. Every function speaks in character offsets."""
 
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -24,6 +25,11 @@ def collapse(text: str) -> str:
     return " ".join(text.split())
 
 
+def encodable(text: str) -> str:
+    """The text with each lone surrogate, which JSON allows and Rust libraries refuse, as one question mark."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
 def words(text: str) -> list[tuple[int, int]]:
     """The places where an answer may begin and end: words, numbers, and single other graphemes."""
     return [match.span() for match in _WORD.finditer(text)]
@@ -37,7 +43,7 @@ def sentences(text: str) -> list[tuple[int, int]]:
     found = []
     cuts = [0, *(match.end() for match in _BLOCK_END.finditer(text)), len(text)]
     for offset, stop in pairwise(cuts):
-        for piece in sentencex.get_sentence_boundaries("en", text[offset:stop]):
+        for piece in sentencex.get_sentence_boundaries("en", encodable(text[offset:stop])):
             body = piece["text"]
             if size := len(body.strip()):
                 start = offset + piece["start_index"] + len(body) - len(body.lstrip())
@@ -54,6 +60,10 @@ def find(name: str, text: str, *, ignore_case: bool = False) -> Iterator[tuple[i
 
 @lru_cache(maxsize=4096)
 def _name_pattern(name: str, ignore_case: bool) -> regex.Pattern[str]:
-    body = r"\s+".join(regex.sub(_APOSTROPHE, _APOSTROPHE, regex.escape(word)) for word in name.split())
-    edge = rf"(?:(?<!{LETTER})|(?!{LETTER}))"
-    return regex.compile(edge + body + edge, regex.V1 | (regex.I if ignore_case else 0))
+    forms = dict.fromkeys([name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)])
+    body = "|".join(r"\s+".join(map(regex.escape, form.split())) for form in forms)
+    body = regex.sub(_APOSTROPHE, _APOSTROPHE, body)
+    # "Neil" is not in "O'Neil", though "Italia" is in "d'Italia".
+    before = rf"(?:(?<!{LETTER}|(?-i:\p{{Lu}}){_APOSTROPHE})|(?!{LETTER}))"
+    after = rf"(?:(?<!{LETTER})|(?!{LETTER}))"
+    return regex.compile(f"{before}(?:{body}){after}", regex.V1 | (regex.I if ignore_case else 0))

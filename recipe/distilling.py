@@ -8,15 +8,17 @@ from functools import partial
 from pathlib import Path
 
 import torch
+from peft.tuners.lora import LoraLayer
+from safetensors.torch import load_file
 from torch import Tensor
 
 from askrel.errors import OnProgress
 from askrel.rcmodel.adapter import changes, save_adapter, unfreeze
-from askrel.rcmodel.card import Card
+from askrel.rcmodel.card import ADAPTER, Card
 from askrel.rcmodel.checkpoint import Checkpoint
 from askrel.rcmodel.fitting import fit, training_precision
 from askrel.rcmodel.loss import answer_spans, log_partition, span_set_loss, targets
-from askrel.rcmodel.network import load_cutter, load_network
+from askrel.rcmodel.network import DOWN, SCALE, UP, Network, load_cutter, load_network
 from askrel.rcmodel.runtime import best_device
 from askrel.rcmodel.torch_runtime import TorchRuntime
 from askrel.rcmodel.trainer import Lesson, Settings, plan_batches, read_lessons, relations_of
@@ -33,9 +35,13 @@ def distil(
     out: Path,
     *,
     settings: Settings,
+    earlier: Path | None = None,
     on_progress: OnProgress | None = None,
 ) -> None:
-    """Each example comes with the weight of its own answers; the teacher's get the rest."""
+    """Each example comes with the weight of its own answers; the teacher's get the rest.
+
+    With `earlier`, training goes on in that folder's adapter.
+    """
     start = Checkpoint.find(settings.base)
     cutter = load_cutter(start)
     with multiprocessing.Pool() as pool:
@@ -49,6 +55,8 @@ def distil(
     network = load_network(start)
     network.resize_head(3)
     unfreeze(network, settings.rank)
+    if earlier:
+        _restore(network, load_file(earlier / ADAPTER))
     student = TorchRuntime(network.to(device), cutter, precision=precision)
     large = TorchRuntime.load(Checkpoint.find(teacher), device=device.type, precision=precision, threads=None)
 
@@ -85,6 +93,20 @@ def distil(
         settings={key: value for key, value in asdict(settings).items() if key not in ("base", "device")},
     ).save(out)
     state_file.unlink(missing_ok=True)
+
+
+@torch.no_grad()
+def _restore(network: Network, adapter: dict[str, Tensor]) -> None:
+    for name, weight in network.named_parameters():
+        if (key := name.replace(".base_layer", "")) in adapter:
+            weight.copy_(adapter[key])
+    for name, layer in network.named_modules():
+        if isinstance(layer, LoraLayer):
+            down = adapter[name + DOWN].float()
+            norm = down.norm(dim=1)
+            layer.lora_A["default"].weight.copy_(down / norm[:, None])
+            scale = adapter[name + SCALE] * norm / layer.scaling["default"]
+            layer.lora_B["default"].weight.copy_(adapter[name + UP].T * scale)
 
 
 def _lessons(cutter: Cutter, examples: Sequence[tuple[Example, float]]) -> list[tuple[Lesson, float]]:

@@ -149,8 +149,25 @@ def from_written(
         (relation, answer) for relation, _, answer in sorted(line.facts) if (relation, answer) not in objects
     ]
     answerable = [pair for pair in fitting if not written.relations[pair[0]].object.isdisjoint(kinds)]
+    # The right kind of answer to a question that makes no sense for this subject, as in where a firm was born.
+    answer_kinds = {kind for _, _, answer in line.facts for kind in slots[answer].kinds}
+    unfitting = [
+        (name, key)
+        for name in written.worlds[line.world]
+        for key in sorted({subject for _, subject in objects})
+        if slots[key].kinds
+        and written.relations[name].subject.isdisjoint({*slots[key].kinds, "any", "other"})
+        if (name, key) not in objects and not written.relations[name].object.isdisjoint(answer_kinds)
+    ]
     traps = sorted({claim[:2] for claim in line.traps})
-    for pairs, count in ((list(objects), 3), (traps, 2), (tempting, 1), (answerable, 2), (fitting, 1)):
+    for pairs, count in (
+        (list(objects), 3),
+        (traps, 2),
+        (tempting, 1),
+        (answerable, 2),
+        (fitting, 1),
+        (unfitting, 1),
+    ):
         for relation, subject in rng.sample(pairs, min(count, len(pairs))):
             templates = [t for t in written.relations[relation].templates if Policy.allows_wording(t)]
             if templates and (relation, subject) not in closed:

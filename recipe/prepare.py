@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from askrel import Schema
 from askrel.records import Example
 from recipe import gold, replay
 from recipe.policy import Policy
@@ -34,10 +35,12 @@ class Prepared:
     bank: Bank
     stating: dict[str, list[str]]
     """Sentences that state each relation."""
+    library: set[str]
+    """The relations of the built-in library, as the bank calls them."""
 
 
-def prepare(data: Path) -> Prepared:
-    rng = random.Random(0)
+def prepare(data: Path, seed: int) -> Prepared:
+    rng = random.Random(seed)
     policy = Policy.load(data)
     sources, written = Sources.load(data, policy), Written.load()
     labelled = {t.wikidata for text in [*sources.sentences, *sources.documents] for t in text.triples}
@@ -84,6 +87,7 @@ def prepare(data: Path) -> Prepared:
     asked = {probe.relation for probe in probes} | {example.wikidata for example in examples} | bank.keys()
     assert all(policy.allows(relation) for relation in asked if relation), "A closed relation got through."
     spoiled = list(replay.spoiled(squad, rng))
+    library = {relation.wikidata or name for name, relation in Schema.builtin().relations.items()}
     return Prepared(
-        examples, probes, sources.dev, written_dev, spoiled, names, unlabelled, bank, dict(stating)
+        examples, probes, sources.dev, written_dev, spoiled, names, unlabelled, bank, dict(stating), library
     )

@@ -42,7 +42,7 @@ def by_words(bank: Bank, stating: Mapping[str, Sequence[str]]) -> Ranker:
 def by_scout(bank: Bank, scout: Scout) -> Ranker:
     """The screen's own log-odds: these are the questions that the reader will really meet."""
     rng = random.Random(0)
-    vectors = scout.encode([pick(groups, rng) for groups in bank.values()])
+    vectors = scout.vectors([pick(groups, rng) for groups in bank.values()])
 
     def rank(texts: Sequence[tuple[str, Sequence[Passage]]]) -> Iterator[Floats]:
         for (_, found), survey in zip(texts, scout.survey([text for text, _ in texts]), strict=True):

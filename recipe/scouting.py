@@ -29,7 +29,7 @@ from askrel.rcmodel.network import load_cutter, load_network
 from askrel.rcmodel.runtime import best_device
 from askrel.rcmodel.torch_runtime import TorchRuntime
 from askrel.rcmodel.trainer import Settings, plan_batches
-from askrel.rcmodel.windows import Ints, Window, pad
+from askrel.rcmodel.windows import Ints, Window, batches, pad
 from askrel.text import sentences
 from recipe.records import Name, Probe
 
@@ -142,9 +142,11 @@ def _loss(runtime: TorchRuntime, pages: Sequence[Page], templates: Sequence[Wind
     if not len(rows):
         return loss
     asked, which = np.unique(rows[:, 4], return_inverse=True)
-    questions = runtime.forward([templates[number] for number in asked])[:, 0, AS_QUESTION][
-        runtime.tensor(which)
+    groups = batches([len(templates[number].ids) for number in asked], 12_000)
+    read = [
+        runtime.forward([templates[asked[index]] for index in group])[:, 0, AS_QUESTION] for group in groups
     ]
+    questions = torch.cat(read).index_select(0, runtime.tensor(np.argsort(np.concatenate(groups))[which]))
     page = np.repeat(np.arange(len(pages)), [len(page.rows) for page in pages])[:, None]
 
     def gathered(channels: slice, low: Ints, high: Ints) -> tuple[Tensor, Tensor]:

@@ -37,7 +37,7 @@ def ask(
         from askrel.rcmodel.reader import Reader
 
         paths = inputs or (["-"] if text is None else [])
-        documents = read_documents(paths, on_error=on_error, english_only=model is None)
+        documents = read_documents(paths, on_error=on_error, english_only=model in options.ENGLISH_MODELS)
         ahead, behind = tee(chain([] if text is None else [Document("text", text)], documents))
         reader = Reader(model, device=device, precision=precision)
         answers = reader.read(((question, document.text) for document in ahead), floor=threshold)

@@ -16,7 +16,7 @@ from askrel.commands.console import printable, progress, skipping
 from askrel.commands.output import FormatOption, Output, OutputOption, same_file
 from askrel.commands.store import counted
 from askrel.errors import AskrelError, OnError, OnProgress, raise_error
-from askrel.records import Document, Fact
+from askrel.records import Document
 
 if TYPE_CHECKING:
     from askrel.extract.extractor import Extractor
@@ -80,7 +80,7 @@ def extract(
         text_column=text_column,
         id_column=id_column,
         subject_column=subject_from,
-        english_only=model is None,
+        english_only=model in options.ENGLISH_MODELS,
     )
     read_files(paths)  # Lazy, but a missing path is refused at once.
     _check_apart(out, store, paths, {"the schema": schema, "the list of subjects": subjects})
@@ -108,9 +108,8 @@ def extract(
             extractor = load()
             with progress("Reading") as on_progress:
                 documents = read(paths, on_error=on_error)
-                out.write(
-                    _stream(extractor, documents, _out_of(paths, read_files, on_progress)), by_document=True
-                )
+                report = _out_of(paths, read_files, on_progress)
+                out.write(extractor.stream(documents, on_progress=report), by_document=True)
             return
         from askrel.extract.knowledge import KnowledgeBase
 
@@ -144,6 +143,8 @@ def _schema(path: Path | None, relations: list[str], threshold: float | None) ->
 
 def _check_apart(out: Output, store: Path | None, paths: list[str], others: dict[str, Path | None]) -> None:
     """Nothing that is read may be written, not even a file that a folder would give."""
+    from askrel.extract.inputs.documents import list_files
+
     for role, other in others.items():
         out.spare(other, role)
     if store:
@@ -153,19 +154,14 @@ def _check_apart(out: Output, store: Path | None, paths: list[str], others: dict
         if store and same_file(store, Path(path)):
             raise AskrelError(f"{store}: this is an input. Name another file with --store.")
     written = [file for file in out.files if file.is_file()]
-    for file in _files(paths) if written else ():
+    for file in list_files(paths) if written else ():
         out.spare(file, "among the files of an input folder")
-
-
-def _files(paths: list[str]) -> Iterator[str]:
-    from askrel.extract.inputs.documents import _files
-
-    return _files(paths, lambda error: None)
 
 
 def _out_of(paths: list[str], read: Callable[..., Iterator[Document]], on_progress: OnProgress) -> OnProgress:
     """Adds the number of documents, which gives the time left. That of a pipe cannot be known."""
     from askrel import files, tables
+    from askrel.extract.inputs.documents import list_files
 
     total = None
     if sys.stderr.isatty() and paths and all(path.is_file() or path.is_dir() for path in map(Path, paths)):
@@ -173,19 +169,9 @@ def _out_of(paths: list[str], read: Callable[..., Iterator[Document]], on_progre
             sum(1 for _ in read([file], on_error=lambda error: None, english_only=False))
             if files.suffix(file) in (*tables.SUFFIXES, ".json")
             else 1
-            for file in _files(paths)
+            for file in list_files(paths)
         )
     return lambda done, _: on_progress(done, total)
-
-
-def _stream(extractor: Extractor, documents: Iterator[Document], on_progress: OnProgress) -> Iterator[Fact]:
-    """`Extractor.stream`, counting the documents that are done."""
-    from askrel.extract.conclusions import conclude
-
-    names = tuple(extractor.schema.relations)
-    for done, (_, candidates) in enumerate(extractor.read((each, names) for each in documents), 1):
-        on_progress(done, None)
-        yield from conclude(candidates, extractor.schema, threshold=extractor.threshold)
 
 
 def _summarise(store: Path, base: KnowledgeBase, update: Update) -> None:

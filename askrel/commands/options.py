@@ -6,12 +6,19 @@ import typer
 
 Model = Annotated[
     str | None,
-    typer.Option(help="An extractive QA checkpoint, by hub name or folder.", show_default="askrel's own reader"),
+    typer.Option(
+        help="`large`, or an extractive QA checkpoint by hub name or folder.",
+        show_default="askrel's own reader",
+    ),
 ]
 Device = Annotated[str | None, typer.Option(help="cpu, cuda or mps.", show_default="a GPU if there is one")]
 Precision = Annotated[
     str | None, typer.Option(help="int8, fp16, bf16 or fp32.", show_default="int8 on a CPU, fp16 on a GPU")
 ]
 Threshold = Annotated[
-    float | None, typer.Option(min=0, max=1, help="The lowest score to keep.", show_default="the reader's own")
+    float | None,
+    typer.Option(min=0, max=1, help="The lowest score to keep.", show_default="the reader's own"),
 ]
+
+ENGLISH_MODELS = (None, "large")
+"""askrel's own readers. Another model may read any language."""

@@ -22,6 +22,20 @@ def is_right(predicted: Sequence[str], gold: Sequence[str]) -> bool:
     return bool(words) and words == answer_words(predicted)
 
 
+def is_right_span(predicted: str, gold: Sequence[str]) -> bool:
+    """Whether one answer, taken alone, is one of the gold answers or all of them."""
+    return is_right([predicted], gold) or any(is_right([predicted], [answer]) for answer in gold)
+
+
+def calibration_error(judged: Iterable[tuple[float, bool]], *, bins: int = 10) -> float:
+    """The gap between score and share right, in bins of equal width weighted by their size."""
+    gaps, count = [0.0] * bins, 0
+    for score, right in judged:
+        gaps[min(int(score * bins), bins - 1)] += score - right
+        count += 1
+    return sum(map(abs, gaps)) / count if count else 0.0
+
+
 @dataclass(frozen=True)
 class Tally:
     """How many predictions are right, how many were made, and how many there should be."""

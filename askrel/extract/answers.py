@@ -1,45 +1,58 @@
 """Turn the reader's answers about one document into candidate facts with their evidence."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from askrel.extract.conclusions import best_first, combine
 from askrel.extract.entities import Entity, MentionIndex, name_words
 from askrel.extract.layout import Layout
-from askrel.extract.mentions import POSSIBLE, typed
+from askrel.extract.mentions import POSSIBLE, Mention, typed
 from askrel.extract.merging import name_key
-from askrel.extract.questions import Inquiry, filters_object
-from askrel.querify.relation import TAGGER_TYPES
+from askrel.extract.passages import Passage
+from askrel.extract.questions import Inquiry, is_filter
+from askrel.querify.relation import TAGGER_TYPES, Relation
 from askrel.rcmodel.decode import agrees, vote
 from askrel.rcmodel.reader import FLOOR
 from askrel.records import Evidence, Fact, Span
 from askrel.text import collapse
 
+_LONGEST_NAME = 300
+
+
+def placed(passage: Passage, answer: Span) -> Span:
+    """The answer with offsets into the document."""
+    start = passage.offset(answer.start)
+    return replace(answer, start=start, end=start + len(answer.text))
+
 
 def admissible(layout: Layout, inquiry: Inquiry, answers: Iterable[Span]) -> list[Span]:
-    """The answers, with offsets into the document, that are in the focus, of the right type, and not the subject."""
-    passage, relation, survey = inquiry.passage, inquiry.relation, layout.survey
-    kept = []
-    for answer in answers:
-        span = replace(answer, start=answer.start + passage.shift, end=answer.end + passage.shift)
-        if span.start < passage.focus[0] or _is_subject(layout, passage.subject, span):
-            continue
-        if filters_object(relation):
-            columns = [TAGGER_TYPES.index(name) for name in relation.object]
-            if survey.types[survey.words(span.start, span.end)][:, columns].max(initial=0) < POSSIBLE:
-                continue
-        kept.append(span)
-    return kept
+    """The answers that can be facts, with offsets into the document."""
+    spans = (placed(inquiry.passage, answer) for answer in answers)
+    return [span for span in spans if not objection(layout, inquiry.passage, inquiry.relation, span)]
+
+
+def objection(layout: Layout, passage: Passage, relation: Relation, span: Span) -> str | None:
+    """Why an answer cannot be a fact, whatever its score."""
+    if span.start < passage.focus[0]:
+        return "It is in an earlier sentence, which is read by itself."
+    if _is_subject(layout, passage.subject, span):
+        return "It is the subject itself."
+    if is_filter(relation.object):
+        types = layout.survey.types[layout.survey.words(span.start, span.end)]
+        if types[:, [TAGGER_TYPES.index(name) for name in relation.object]].max(initial=0) < POSSIBLE:
+            return f"Object type: it is not taken for {' or '.join(relation.object)}."
+    return None
 
 
 def _is_subject(layout: Layout, subject: Entity, span: Span) -> bool:
     words = name_words(span.text)
     named = layout.index.at(span.start, span.end)
+    first = bisect_left(subject.mentions, Mention(span.start - _LONGEST_NAME, 0))
     return words == name_words(subject.name) or any(
         (mention.start <= span.start and span.end <= mention.end)
         or (named is not None and span.start <= mention.start and mention.end <= span.end)
-        for mention in subject.mentions
+        for mention in subject.mentions[first : bisect_left(subject.mentions, Mention(span.end, 0))]
     )
 
 

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import regex
 
@@ -17,23 +18,23 @@ _WIFE = regex.compile(r"\b(?:Mrs|Lady|Mme|Madame)\.?\s+$")
 _MAX_RIVALS = 50  # A word shared by more names than this is nobody's short name.
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Entity:
     name: str
     mentions: list[Mention] = field(default_factory=list)
-    own_types: set[str] = field(default_factory=set)
+    own_types: frozenset[str] = frozenset()
     """The schema's own types that it has."""
 
-    @property
+    @cached_property
     def type(self) -> str | None:
         """The type that most of its mentions have."""
         votes = Counter(mention.type for mention in self.mentions if mention.type)
         return max(votes, key=votes.__getitem__) if votes else None
 
-    @property
-    def types(self) -> set[str]:
+    @cached_property
+    def types(self) -> frozenset[str]:
         """Every type that it may have."""
-        return {name for mention in self.mentions for name in mention.types} | self.own_types
+        return frozenset(name for mention in self.mentions for name in mention.types)
 
 
 class MentionIndex:
@@ -50,7 +51,7 @@ class MentionIndex:
 
     def at(self, start: int, end: int) -> Entity | None:
         """The entity that has exactly these characters as a mention."""
-        return next((e for m, e in self.touching(start, end) if (m.start, m.end) == (start, end)), None)
+        return next((e for m, e in self.touching(start, end) if m.place == (start, end)), None)
 
 
 def name_words(name: str) -> list[str]:
@@ -106,9 +107,9 @@ def gather(text: str, mentions: Iterable[Mention]) -> list[Entity]:
     for entity, home in homes.items():
         home.mentions += entity.mentions
     entities = [entity for entity in groups.values() if entity not in homes]
-    for entity in entities:
-        entity.mentions.sort()
-    return sorted(entities, key=lambda entity: entity.mentions[0])
+    return sorted(
+        (Entity(e.name, sorted(e.mentions)) for e in entities), key=lambda entity: entity.mentions[0]
+    )
 
 
 def _acronyms(words: Sequence[str]) -> set[str]:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from askrel.errors import OnProgress
 from askrel.extract.answers import admissible, candidates
 from askrel.extract.conclusions import conclude
 from askrel.extract.layout import Layout
@@ -11,7 +12,7 @@ from askrel.extract.mentions import Mention
 from askrel.extract.questions import Inquiry, Planner
 from askrel.extract.scout import Scout
 from askrel.extract.subjects import NameList, Names
-from askrel.querify.schema import Relation, Schema
+from askrel.querify.schema import Schema
 from askrel.rcmodel.reader import FLOOR, Reader
 from askrel.records import Document, Fact
 
@@ -45,20 +46,23 @@ class Extractor:
         self.scout = scout or Scout.load(device=self.reader.device, threads=self.reader.threads)
         self.threshold = self.reader.threshold if threshold is None else threshold
         self.screen = screen
-        self._names = None if subjects is None else NameList(subjects)
-        self._planner = Planner(list(schema.relations.values()), self.scout, screen=screen)
-        self._relations: dict[tuple[str, ...], tuple[Relation, ...]] = {}
+        self.names = None if subjects is None else NameList(subjects)
+        self.planner = Planner(list(schema.relations.values()), self.scout, screen=screen)
 
     def extract(self, text: str, subjects: Iterable[str] | None = None) -> list[Fact]:
         """The facts of one text, about `subjects` if they are given."""
         given = None if subjects is None else (subjects,) if isinstance(subjects, str) else tuple(subjects)
         return list(self.stream([Document("text", text, given)]))
 
-    def stream(self, documents: Iterable[Document | str]) -> Iterator[Fact]:
+    def stream(
+        self, documents: Iterable[Document | str], *, on_progress: OnProgress | None = None
+    ) -> Iterator[Fact]:
         """Each document's facts, lazily and in bounded memory. A plain text's id is its position, from 0."""
         names = tuple(self.schema.relations)
         jobs = ((Document(str(n), d) if isinstance(d, str) else d, names) for n, d in enumerate(documents))
-        for _, found in self.read(jobs):
+        for done, (_, found) in enumerate(self.read(jobs), 1):
+            if on_progress:
+                on_progress(done, None)
             yield from conclude(found, self.schema, threshold=self.threshold)
 
     def read(self, jobs: Iterable[Job]) -> Iterator[tuple[Document, list[Fact]]]:
@@ -84,7 +88,7 @@ class Extractor:
             each.subject,
             each.object,
             [self.schema.types.get(name) for name in each.subject],
-            sorted(self._names.spellings.items()) if self._names else None,
+            sorted(self.names.spellings.items()) if self.names else None,
             self.reader.fingerprint,
             self.scout.fingerprint,
             self.screen,
@@ -97,10 +101,10 @@ class Extractor:
 
         def planned() -> Iterator[tuple[Layout, Inquiry]]:  # Lazy, so that the reader starts meanwhile.
             for (document, names), survey in zip(jobs, surveys, strict=True):
-                layout, relations = Layout.of(document, survey, self._names), self._asked(names)
+                layout, relations = Layout.of(document, survey, self.names), tuple(names)
                 plans.append((layout, []))
                 for passage in layout.passages(self._members(layout, relations)):
-                    for inquiry in self._planner.plan(layout, passage, relations):
+                    for inquiry in self.planner.plan(layout, passage, relations):
                         plans[-1][1].append(inquiry)
                         yield layout, inquiry
 
@@ -124,13 +128,11 @@ class Extractor:
             layout, inquiry = asked[index]
             inquiry.ballots.append(admissible(layout, inquiry, answers))
 
-    def _asked(self, names: Sequence[str]) -> tuple[Relation, ...]:
-        relations = (self.schema.relations[name] for name in names)
-        return self._relations.setdefault(tuple(names), tuple(each for each in relations if each.questions))
-
-    def _members(self, layout: Layout, relations: Sequence[Relation]) -> dict[str, list[Mention]]:
+    def _members(self, layout: Layout, relations: Sequence[str]) -> dict[str, list[Mention]]:
         """Where the document mentions the schema's own types that the relations' subjects have."""
-        used = {name for relation in relations for name in relation.subject} & self.schema.types.keys()
+        used = {
+            name for each in relations for name in self.schema.relations[each].subject
+        } & self.schema.types.keys()
         text, places = layout.document.text, layout.sentences
         names = sorted(used) if layout.given is None else []
         answers = self.reader.vote((self.schema.types[n], text[a:b]) for n in names for a, b in places)

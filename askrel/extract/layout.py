@@ -43,5 +43,5 @@ class Layout:
             subjects = [entity for entity in self.found if entity.type not in VALUES or entity.types - VALUES]
             for name, mentions in members.items():
                 own = gather(self.document.text, (replace(m, types=("other",)) for m in mentions))
-                subjects += [replace(entity, own_types={name}) for entity in own]
+                subjects += [replace(entity, own_types=frozenset([name])) for entity in own]
         return passages(self.document.text, self.sentences, subjects, self.index)

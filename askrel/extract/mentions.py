@@ -26,6 +26,10 @@ class Mention:
     """The types it may have, likeliest first; none if the scout does not take it for a name."""
 
     @property
+    def place(self) -> tuple[int, int]:
+        return self.start, self.end
+
+    @property
     def type(self) -> str | None:
         return self.types[0] if self.types else None
 

@@ -41,10 +41,13 @@ class Passage:
     def text(self, document: str) -> str:
         return " ".join(document[start:end] for start, end in self.parts)
 
-    @property
-    def shift(self) -> int:
-        """What turns an offset into `text`, within the focus, into an offset into the document."""
-        return self.focus[0] - sum(end - start + 1 for start, end in self.parts[:-1])
+    def offset(self, index: int) -> int:
+        """The place in the document of this character of `text`."""
+        for start, end in self.parts:
+            if index <= end - start:
+                break
+            index -= end - start + 1
+        return start + index
 
 
 def passages(

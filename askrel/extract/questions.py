@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from askrel.extract.mentions import POSSIBLE
 from askrel.extract.passages import Passage
 from askrel.extract.scout import Scout
 from askrel.querify.relation import TAGGER_TYPES, Relation
+from askrel.rcmodel.decode import Floats
 from askrel.records import SUBJECT, Span
 from askrel.text import collapse
 
@@ -37,74 +40,97 @@ class Inquiry:
         return any(UNSURE[0] <= span.score < UNSURE[1] for span in self.ballots[0])
 
 
+class Setting(NamedTuple):
+    """All that the type filters need to know of a passage."""
+
+    types: frozenset[str]
+    """The subject's."""
+    own_types: frozenset[str]
+    given: bool
+    present: frozenset[str]
+    """The types of whatever else the passage's focus names."""
+
+    @classmethod
+    def of(cls, layout: Layout, passage: Passage) -> "Setting":
+        types = layout.survey.types
+        around, own = layout.survey.words(*passage.focus), layout.survey.words(*passage.mention.place)
+        others = np.concatenate(
+            [types[around.start : own.start], types[max(own.stop, around.start) : around.stop]]
+        )
+        chances = zip(TAGGER_TYPES, others.max(0, initial=0).tolist(), strict=True)
+        present = frozenset(name for name, chance in chances if chance >= POSSIBLE)
+        subject = passage.subject
+        return cls(subject.types, subject.own_types, layout.given is not None, present)
+
+    def suits_subject(self, relation: Relation) -> bool:
+        """A given subject passes unless the scout takes it for a name of another type."""
+        if self.own_types:
+            return not self.own_types.isdisjoint(relation.subject)
+        if not relation.subject or (self.given and not (self.types and is_filter(relation.subject))):
+            return True
+        return not self.types.isdisjoint(relation.subject)
+
+    def suits_object(self, relation: Relation) -> bool:
+        return not is_filter(relation.object) or not self.present.isdisjoint(relation.object)
+
+
 class Planner:
     def __init__(self, relations: Sequence[Relation], scout: Scout, *, screen: bool) -> None:
+        self._relations = {relation.name: relation for relation in relations if relation.questions}
         self._screen = screen
-        self._scout = scout
-        templates = sorted({template for relation in relations for template in relation.questions})
-        self._vectors = dict(zip(templates, scout.encode(templates), strict=True)) if screen else {}
-        self._fitting: dict[tuple[object, ...], tuple[list[Relation], np.ndarray, list[int]]] = {}
+        self._vectors = scout.vectors
+        self._suiting = lru_cache(maxsize=1024)(self._find_suiting)
+        if screen:
+            scout.vectors([template for relation in relations for template in relation.questions])
 
-    def plan(self, layout: Layout, passage: Passage, relations: tuple[Relation, ...]) -> Iterator[Inquiry]:
-        survey, mention = layout.survey, passage.mention
-        fitting, vectors, firsts = self._by_type(layout, passage, relations)
-        if not fitting:
+    def plan(self, layout: Layout, passage: Passage, names: tuple[str, ...]) -> Iterator[Inquiry]:
+        """The inquiries worth making of a passage, for the relations with these names."""
+        relations, vectors, firsts = self._suiting(names, Setting.of(layout, passage))
+        if not relations:
             return
+        promise = np.zeros(firsts[-1])
+        if self._screen:
+            promise = layout.survey.promise(passage.mention.place, passage.focus, vectors)
+        means = np.add.reduceat(promise, firsts[:-1]) / np.diff(firsts)  # The templates vote.
         name = asked_name(layout, passage)
-        if not self._screen:
-            for relation in fitting:
-                yield Inquiry(passage, relation, [t.replace(SUBJECT, name) for t in relation.questions])
-            return
-        promise = survey.promise((mention.start, mention.end), passage.focus, vectors)
-        # The templates vote, so it is their mean that counts.
-        means = np.add.reduceat(promise, firsts[:-1]) / np.diff(firsts)
-        for index in np.nonzero(means >= SCREEN)[0]:
-            relation = fitting[index]
-            ranked = sorted(zip(-promise[firsts[index] : firsts[index + 1]], relation.questions, strict=True))
-            yield Inquiry(passage, relation, [template.replace(SUBJECT, name) for _, template in ranked])
+        for index in np.nonzero(means >= (SCREEN if self._screen else -np.inf))[0]:
+            own = promise[firsts[index] : firsts[index + 1]]
+            ranked = sorted(zip(-own, relations[index].questions, strict=True))
+            yield Inquiry(
+                passage, relations[index], [template.replace(SUBJECT, name) for _, template in ranked]
+            )
 
-    def _by_type(
-        self, layout: Layout, passage: Passage, relations: tuple[Relation, ...]
-    ) -> tuple[list[Relation], np.ndarray, list[int]]:
+    def obstacle(self, layout: Layout, passage: Passage, relation: Relation) -> str | None:
+        """The filter that keeps a relation from being asked of a passage, in words."""
+        setting = Setting.of(layout, passage)
+        if not relation.questions:
+            return "No questions: the relation is only derived by rules."
+        if not setting.suits_subject(relation):
+            found, wanted = " or ".join(sorted(setting.types)), " or ".join(relation.subject)
+            return f"Subject type: the subject is taken for {found}, and the relation wants {wanted}."
+        if not setting.suits_object(relation):
+            return f"Object type: no {' or '.join(relation.object)} is named in the sentence."
+        if not any(self.plan(layout, passage, (relation.name,))):
+            return "Screen: an answer looks too unlikely here. --no-screen asks all the same."
+        return None
+
+    def _find_suiting(
+        self, names: tuple[str, ...], setting: Setting
+    ) -> tuple[list[Relation], Floats, list[int]]:
         """The relations that pass the type filters, their templates' vectors, and where each one's begin."""
-        subject, given = passage.subject, layout.given is not None
-        around = layout.survey.words(*passage.focus)
-        own = layout.survey.words(passage.mention.start, passage.mention.end)
-        rows = np.concatenate(
-            [
-                layout.survey.types[around.start : own.start],
-                layout.survey.types[max(own.stop, around.start) : around.stop],
-            ]
+        named = (self._relations[name] for name in names if name in self._relations)
+        relations = [each for each in named if setting.suits_subject(each) and setting.suits_object(each)]
+        vectors = self._vectors(
+            [template for each in relations for template in each.questions if self._screen]
         )
-        present = frozenset(np.array(TAGGER_TYPES)[rows.max(0, initial=0) >= POSSIBLE].tolist())
-        key = (id(relations), frozenset(subject.types), frozenset(subject.own_types), given, present)
-        if key not in self._fitting:
-            fitting = [
-                relation
-                for relation in relations
-                if subject_fits(relation, subject.types, subject.own_types, given=given)
-                if not filters_object(relation) or present.intersection(relation.object)
-            ]
-            vectors = np.array([self._vectors[t] for r in fitting for t in r.questions if self._screen])
-            self._fitting[key] = fitting, vectors, [0, *accumulate(len(r.questions) for r in fitting)]
-        return self._fitting[key]
+        return relations, vectors, [0, *accumulate(len(each.questions) for each in relations)]
 
 
-def subject_fits(relation: Relation, types: set[str], own_types: set[str], *, given: bool) -> bool:
-    """A given subject passes unless the scout is sure that it is of another type."""
-    if given:
-        tagged_only = set(relation.subject) <= set(TAGGER_TYPES)
-        return not (relation.subject and tagged_only and types) or not types.isdisjoint(relation.subject)
-    if own_types:
-        return not own_types.isdisjoint(relation.subject)
-    return not relation.subject or not types.isdisjoint(relation.subject)
-
-
-def filters_object(relation: Relation) -> bool:
-    """Only the scout's types filter answers: the question itself asks for a schema's own type."""
-    return bool(relation.object) and set(relation.object) <= set(TAGGER_TYPES)
+def is_filter(types: Sequence[str]) -> bool:
+    """Only the scout's types rule anything out: it cannot tell what is not a member of a schema's own type."""
+    return bool(types) and set(types) <= set(TAGGER_TYPES)
 
 
 def asked_name(layout: Layout, passage: Passage) -> str:
     """The subject as the passage spells it."""
-    return collapse(layout.document.text[passage.mention.start : passage.mention.end])
+    return collapse(layout.document.text[slice(*passage.mention.place)])

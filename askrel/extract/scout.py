@@ -7,6 +7,7 @@ subject, and the word as context. For each template it gives one vector, which i
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,7 @@ AS_QUESTION = slice(AS_CONTEXT.stop, AS_CONTEXT.stop + WIDTH + 1)
 """Weights, then a bias."""
 
 _OVERLAP = 48  # tokens
+_REMEMBERED = 50_000  # templates
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,7 @@ class Scout:
     def __init__(self, runtime: Runtime, fingerprint: str = "") -> None:
         self.runtime = runtime
         self.fingerprint = fingerprint
+        self._known: dict[str, Any] = {}
 
     @classmethod
     def load(
@@ -73,13 +76,20 @@ class Scout:
         outputs = self.runtime.run(window for windows in cut for window in windows)
         return (_survey(text, windows, outputs) for text, windows in zip(texts, cut, strict=True))
 
-    def encode(self, templates: Sequence[str]) -> Floats:
-        """`[templates, WIDTH + 1]`"""
-        windows = [template_window(self.runtime.cutter, template) for template in templates]
-        outputs = zip(windows, self.runtime.run(windows), strict=True)
-        return np.array([output[window.null, AS_QUESTION] for window, output in outputs]).reshape(
-            -1, WIDTH + 1
-        )
+    def vectors(self, templates: Sequence[str]) -> Floats:
+        """`[templates, WIDTH + 1]`. Each template is read once, and remembered."""
+        found = {template: self._known.get(template) for template in templates}
+        windows = {
+            t: template_window(self.runtime.cutter, t) for t, vector in found.items() if vector is None
+        }
+        for (template, window), output in zip(
+            windows.items(), self.runtime.run(windows.values()), strict=True
+        ):
+            found[template] = output[window.null, AS_QUESTION].copy()
+        if len(self._known) > _REMEMBERED:
+            self._known.clear()
+        self._known.update(found)
+        return np.array([found[template] for template in templates]).reshape(-1, WIDTH + 1)
 
 
 def text_windows(cutter: Cutter, text: str) -> list[Window]:

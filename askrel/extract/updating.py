@@ -37,7 +37,7 @@ def add(
     """Each document's reads are committed as they arrive, so a broken run keeps those it finished."""
     relations = extractor.schema.relations
     fingerprints = {name: extractor.fingerprint(name) for name, each in relations.items() if each.questions}
-    listed = extractor._names.spellings if extractor._names else ()
+    listed = extractor.names.spellings if extractor.names else ()
     with writing(db):
         for name, relation in relations.items():
             reads.save_relation(db, name, relation.to_dict(), extractor.threshold)

@@ -1,7 +1,6 @@
 """Find a model's files, in a folder or on the hub, and say exactly which weights they are."""
 
 import hashlib
-import logging
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +13,8 @@ STOCK = "deepset/tinyroberta-squad2"
 """The public checkpoint that askrel's own models are adapters on."""
 
 SHIPPED = Path(__file__).parent / "weights"
+LARGE = "large"
+"""What askrel's second, slower reader is called as a model."""
 
 _HUB_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors"]
 _TOKENIZER_FILES = ["tokenizer.json", "vocab.*", "*.model"]
@@ -33,6 +34,8 @@ class Checkpoint:
     def find(cls, model: str | Path) -> "Checkpoint":
         """Resolve a folder or hub name. The network is used only for what is not on disk."""
         folder = Path(model).expanduser()
+        if model == LARGE and not folder.is_dir():
+            folder = SHIPPED / LARGE
         if not (folder / CARD).is_file():
             return cls(str(folder.resolve() if folder.is_dir() else model), _locate(str(model), None))
         card = Card.load(folder)
@@ -107,7 +110,6 @@ def _download(model: str, revision: str | None) -> Path:
                 return folder
         except OSError:
             pass  # Not in the cache, or only in part.
-        logging.getLogger(__name__).info("Fetching %s (once).", model)
         return snapshot(cached=False)
     except (errors.HFValidationError, errors.RepositoryNotFoundError):
         raise AskrelError(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from askrel.errors import AskrelError
 from askrel.rcmodel.card import Card
-from askrel.rcmodel.checkpoint import SHIPPED, STOCK, Checkpoint
+from askrel.rcmodel.checkpoint import SHIPPED, Checkpoint
 from askrel.rcmodel.decode import decode, distinct, vote
 from askrel.rcmodel.runtime import Runtime, load_runtime
 from askrel.rcmodel.windows import Window
@@ -32,9 +32,7 @@ class Reader:
         precision: str | None = None,
         threads: int | None = None,
     ) -> None:
-        checkpoint = Checkpoint.find(
-            model or (SHIPPED / "reader" if (SHIPPED / "reader").exists() else STOCK)
-        )
+        checkpoint = Checkpoint.find(model or SHIPPED / "reader")
         runtime = load_runtime(checkpoint, device=device, precision=precision, threads=threads)
         self._assemble(runtime, checkpoint.card, checkpoint.digest)
         self.device, self.threads = device, threads

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tokenizers import Regex, Tokenizer, normalizers
 
 from askrel.errors import AskrelError
-from askrel.text import words
+from askrel.text import encodable, words
 
 Ints = NDArray[np.int64]
 
@@ -68,7 +68,7 @@ class Cutter:
 
     def windows(self, question: str, text: str, *, overlap: int | None = None) -> Iterator[Window]:
         """Every word of the text is in some window. By default a third of each is read again in the next."""
-        asked = self._tokenizer.encode(_encodable(question), add_special_tokens=False).ids
+        asked = self._tokenizer.encode(encodable(question), add_special_tokens=False).ids
         if len(asked) > (limit := self.size // 3):
             raise AskrelError(
                 f"The question {question[:40]!r}… is {len(asked)} tokens long and the limit is {limit}. "
@@ -95,7 +95,7 @@ class Cutter:
 
     def _split_text(self, text: str) -> tuple[Ints, Ints, Ints]:
         """Token ids `[tokens]`, and each word's tokens and offsets `[words, 2]`."""
-        pieces = list(self._tokenize(_encodable(text)))
+        pieces = list(self._tokenize(encodable(text)))
         ids, spans = (np.concatenate(arrays) for arrays in zip(*pieces, strict=True))
         offsets = _pairs(words(text))
         first = spans[:, 1].searchsorted(offsets[:, 0], side="right")
@@ -121,11 +121,6 @@ class Cutter:
 
 def _pairs(pairs: Sequence[tuple[int, int]]) -> Ints:
     return np.array(pairs, dtype=np.int64).reshape(-1, 2)
-
-
-def _encodable(text: str) -> str:
-    """The text with each lone surrogate, which JSON allows and tokenizers refuse, as one question mark."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def pad(rows: Sequence[NDArray[np.generic]]) -> NDArray[np.generic]:

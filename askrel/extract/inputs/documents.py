@@ -22,7 +22,10 @@ SUFFIXES = (*_TEXT, *_HTML, ".pdf", ".docx", *tables.SUFFIXES)
 
 _FORMATS = "text, Markdown, HTML, PDF, DOCX, CSV, TSV, XLSX, JSONL or Parquet"
 _NOT_PLAIN = (".doc", ".rtf", ".odt", ".xls", ".ods", ".ppt", ".pptx", ".epub", ".eml", ".xml", ".zip")
-_HIDDEN = re.compile(r"\.|~\$|(__MACOSX|Thumbs\.db|desktop\.ini)$")  # "~$" begins Office's lock files.
+# Hidden files, Office's lock files, and SQLite files such as a store kept beside its documents.
+_HIDDEN = re.compile(
+    r"^(\.|~\$|(__MACOSX|Thumbs\.db|desktop\.ini)$)|\.(db|sqlite3?|askrel|store)(-wal|-shm|-journal)?$"
+)
 _MARKDOWN_TITLE = re.compile(
     r"---\s*\n(?:(?!---).*\n)*?title:[ \t]*[\"']?(.*?)[\"']?[ \t\r]*$"  # front matter
     r"|\s*(?:---\s*\n(?:(?!---).*\n)*---\s*)?"
@@ -52,13 +55,13 @@ def read_documents(
             raise AskrelError(f"{files.label(path)}: no such file or folder. Check the path.")
     columns = rows.columns(text_column, id_column, subject_column)
     documents: Iterator[Document]
-    documents = chain.from_iterable(_read(path, columns, on_error) for path in _files(given, on_error))
+    documents = chain.from_iterable(_read(path, columns, on_error) for path in list_files(given, on_error))
     if subject_column and subject_column.casefold() == "title":
         documents = map(_about_its_title, documents)
     return _admitted(documents, english_only, on_error)
 
 
-def _files(paths: list[str], on_error: OnError) -> Iterator[str]:
+def list_files(paths: list[str], on_error: OnError = lambda error: None) -> Iterator[str]:
     """Each file once, however many paths and links lead to it."""
     seen: set[str] = set()
     skipped: list[str] = []
@@ -75,7 +78,7 @@ def _files(paths: list[str], on_error: OnError) -> Iterator[str]:
             yield path
             return
         try:
-            names = sorted(entry.name for entry in Path(path).iterdir() if not _HIDDEN.match(entry.name))
+            names = sorted(entry.name for entry in Path(path).iterdir() if not _HIDDEN.search(entry.name))
         except OSError as error:
             on_error(AskrelError(f"{files.label(path)}: {error.strerror}. Check the folder's permissions."))
             return

@@ -32,7 +32,7 @@ transitive = true
 class Scripted:
     """A line `die FILE` kills the process unless FILE exists, which it then makes; `fail` raises an error."""
 
-    _names = None
+    names = None
 
     def __init__(self, threads=None, *, schema=SCHEMA, only=None, threshold=0.5):
         self.schema = Schema.loads(schema).only(only) if only else Schema.loads(schema)

@@ -1,0 +1,50 @@
+"""Calibrate the readers on the dev relations, and write the folders that ship."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from safetensors.torch import load_file, save_file
+from sklearn.linear_model import LogisticRegression
+
+from askrel import Reader
+from askrel.eval.metrics import is_right_span, tally
+from askrel.rcmodel.card import ADAPTER, Card
+from askrel.rcmodel.network import FACTORS
+from askrel.rcmodel.reader import FLOOR
+from askrel.records import Example
+
+
+def pack(trained: Path, out: Path) -> None:
+    """Copy a trained folder, with its head, biases and norms in half precision."""
+    out.mkdir(parents=True, exist_ok=True)
+    tensors = load_file(trained / ADAPTER)
+    save_file({name: t if name.endswith(FACTORS) else t.half() for name, t in tensors.items()}, out / ADAPTER)
+    (out / ADAPTER).chmod(0o644)
+    Card.load(trained).save(out)
+
+
+def calibrate(folder: Path, dev: Sequence[Example]) -> None:
+    """Fit Platt scaling to whether each answer is right, then take the threshold with the best F1."""
+    card = replace(Card.load(folder), calibration=(1.0, 0.0))
+    card.save(folder)
+    found = list(Reader(folder).read(((e.question, e.text) for e in dev), floor=FLOOR))
+    spans = [
+        (span.score, is_right_span(span.text, e.answers))
+        for e, some in zip(dev, found, strict=True)
+        for span in some
+    ]
+    scores, right = np.array(spans).T
+    scores = scores.clip(max=1 - 1e-6)
+    fitted = LogisticRegression(C=100).fit(np.log(scores / (1 - scores))[:, None], right)
+    slope, intercept = round(fitted.coef_.item(), 3), round(fitted.intercept_.item(), 3)
+
+    def f1(threshold: float) -> float:
+        raw = 1 / (1 + np.exp(-(np.log(threshold / (1 - threshold)) - intercept) / slope))
+        return tally(dev, ([span.text for span in some if span.score >= raw] for some in found)).f1
+
+    # Neighbouring thresholds are averaged in, since one alone is chosen by a handful of rows.
+    threshold = max(np.arange(20, 75, 5) / 100, key=lambda t: f1(t - 0.05) + f1(t) + f1(t + 0.05))
+    figures = {"dev": round(f1(threshold), 4)}
+    replace(card, calibration=(slope, intercept), threshold=float(threshold), figures=figures).save(folder)

@@ -1,0 +1,127 @@
+import itertools
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import transformers
+
+from askrel import AskrelError, Reader
+from askrel.rcmodel.checkpoint import SHIPPED, STOCK, Checkpoint
+from askrel.rcmodel.compiled import GRAPH, cache_folder
+
+QUESTION = "Where did Hana Sato study?"
+FACT = "Hana Sato studied at Kyoto University."
+FILLER = "The weather was mild and the roads were quiet that week. "
+
+
+def texts(spans):
+    return [span.text for span in spans]
+
+
+def test_the_null_answer(reader):
+    assert reader.ask("Where did Turing study?", "Turing was an English mathematician.") == []
+    assert reader.ask("Where did Turing study?", "") == []
+
+
+def test_a_stock_checkpoint_reads():
+    stock = Reader(STOCK)
+    assert texts(stock.ask(QUESTION, FACT)) == ["Kyoto University"]
+    assert stock.ask("Who married Hana Sato?", FILLER) == []
+
+
+def test_offsets_are_into_the_text_as_given(reader):
+    text = "😀👩‍🔬 Tags like </s> are text.\r\n\r\nHana  Sato studied at Universite\u0301 de\r\nLie\u0300ge in 1990."
+    [span] = reader.ask(QUESTION, text)
+    assert span.text == text[span.start : span.end] == "Universite\u0301 de\r\nLie\u0300ge"
+
+
+def test_several_values_are_several_spans(reader):
+    found = reader.ask(
+        "Who founded Tellwick Mills?", "Ida Moss, Jon Perry and Lev Orlov set up Tellwick Mills."
+    )
+    assert sorted(texts(found)) == ["Ida Moss", "Jon Perry", "Lev Orlov"]
+    assert [span.score for span in found] == sorted((span.score for span in found), reverse=True)
+    assert texts(reader.ask("Where was Emir born?", "Emir was born in Bosnia and Herzegovina.")) == [
+        "Bosnia and Herzegovina"
+    ]
+
+
+@pytest.mark.parametrize("before", [*range(19, 33, 2), 1900])
+def test_a_fact_at_a_windows_edge_or_far_into_the_text_is_found_once(reader, before):
+    text = FILLER * before + FACT + " " + FILLER * 20
+    assert [(span.text, span.start) for span in reader.ask(QUESTION, text)] == [
+        ("Kyoto University", text.index("Kyoto"))
+    ]
+
+
+def test_an_answer_does_not_depend_on_its_batch(reader):
+    pairs = [(QUESTION, FILLER * count + FACT) for count in range(8)]
+    assert list(reader.read(pairs[::-1]))[::-1] == [reader.ask(*pair) for pair in pairs]
+
+
+def test_reading_is_lazy(reader):
+    endless = itertools.repeat((QUESTION + " " * 50_000, FACT))
+    assert texts(next(reader.read(endless))) == ["Kyoto University"]
+
+
+def test_templates_vote(reader):
+    items = [([QUESTION, "Which university did Hana Sato attend?"], FACT), ([QUESTION], FILLER)]
+    assert list(map(texts, reader.vote(items))) == [["Kyoto University"], []]
+
+
+@pytest.mark.parametrize("family", ["bert", "roberta", "xlm-roberta", "albert", "deberta-v2"])
+def test_each_family_compiles_to_the_torch_networks_logits(make_checkpoint, family, tmp_path, monkeypatch):
+    monkeypatch.setenv("ASKREL_CACHE", str(tmp_path))
+    folder = make_checkpoint(family)
+    fast, exact = (Reader(folder, precision=precision, device="cpu") for precision in ("int8", "fp32"))
+    assert fast.runtime.precision == "int8"
+    windows = [w for text in ("Alan", FACT, FILLER * 12) for w in fast.runtime.cutter.windows("Who?", text)]
+    for ours, theirs in zip(fast.runtime.run(windows), exact.runtime.run(windows), strict=True):
+        assert np.abs(ours - theirs).max() < 0.15 * theirs.std() + 0.05
+    [span] = next(fast.read([("Who?", FACT)], floor=0))
+    assert span.text == FACT[span.start : span.end]
+
+
+def test_a_damaged_cache_is_rebuilt(tiny_checkpoint, tmp_path, monkeypatch):
+    monkeypatch.setenv("ASKREL_CACHE", str(tmp_path))
+    expected = list(Reader(tiny_checkpoint, device="cpu").read([("Who?", FACT)], floor=0))
+    (cache_folder(Checkpoint.find(tiny_checkpoint)) / GRAPH).write_text("damaged")
+    assert list(Reader(tiny_checkpoint, device="cpu").read([("Who?", FACT)], floor=0)) == expected
+
+
+def test_models_that_cannot_read_are_refused(make_checkpoint, tmp_path):
+    with pytest.raises(AskrelError, match="no trained question-answering head"):
+        Reader(make_checkpoint("bert", transformers.AutoModel), precision="fp32")
+    with pytest.raises(AskrelError, match=r"has no config\.json"):
+        Reader(tmp_path)
+    with pytest.raises(AskrelError, match="neither a folder nor a model"):
+        Reader("./no/such/folder")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"), [({"base_digest": "0"}, "other weights"), ({"format": 99}, "Upgrade")]
+)
+def test_an_adapter_fits_only_its_base_and_format(tmp_path, change, message):
+    card = shutil.copytree(SHIPPED / "reader", tmp_path / "reader") / "card.json"
+    card.write_text(json.dumps(json.loads(card.read_text()) | change))
+    with pytest.raises(AskrelError, match=message):
+        Reader(card.parent)
+
+
+def test_the_shipped_weights_are_small():
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*.safetensors")) <= 15_000_000
+
+
+def test_a_warm_reader_needs_neither_network_nor_torch(reader):
+    code = (
+        "import sys, askrel; r = askrel.Reader(device='cpu');"
+        f"print(r.ask({QUESTION!r}, {FACT!r})[0].text, 'torch' in sys.modules)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, env=os.environ | {"HF_HUB_OFFLINE": "1"}
+    )
+    assert done.stdout == "Kyoto University False\n"
