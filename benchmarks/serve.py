@@ -67,7 +67,7 @@ def served():
 def workbench(server, **options):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1360, "height": 890}, **options)
+        page = browser.new_page(viewport={"width": 1360, "height": 930}, **options)
         page.goto(f"http://{server}/")
         page.wait_for_selector(".candidate")
         yield page
@@ -162,7 +162,9 @@ def screenshot(server):
         page.mouse.move(0, 0)
         page.wait_for_timeout(500)
         image = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    image.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(path, optimize=True)
+    image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE).save(
+        path, optimize=True
+    )
     print(f"{path.name}: {path.stat().st_size // 1000} KB")
 
 

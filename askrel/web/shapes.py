@@ -40,7 +40,7 @@ class DocumentBody(BaseModel):
     """Any other keys come back as each fact's `meta`."""
 
     model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
-    id: str | None = Field(None, description="By default its position, from 0.")
+    id: str | None = Field(default=None, description="By default its position, from 0.")
     text: str
     subjects: _Subjects = None
 
@@ -48,7 +48,7 @@ class DocumentBody(BaseModel):
 class ExtractBody(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"text": _TEXT, "relations": ["educated_at"]}]})
     text: str | None = None
-    documents: list[DocumentBody | str] | None = Field(None, description="In place of `text`.")
+    documents: list[DocumentBody | str] | None = Field(default=None, description="In place of `text`.")
     relations: list[str] | None = Field(
         None, description="Built-in relations; with `schema`, those of it to use."
     )

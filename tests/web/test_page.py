@@ -68,6 +68,24 @@ def test_judging_by_keyboard_gives_precision_and_recall(visit, tmp_path, lives):
     expect(page.locator("#recall")).to_have_text("0%")
 
 
+def test_ten_decisions_tune_the_threshold(visit, tmp_path):
+    names = ["Ann Lee", "Bo Chan", "Cy Diaz", "Di Ross", "Ed Hart"]
+    names += ["Fay Wong", "Gus Moss", "Hal King", "Ida Cole", "Jo Park"]
+    page = with_text(visit, tmp_path, "\n\n".join(f"{name} studied at Yale University." for name in names))
+    expect(page.locator(".candidate")).to_have_count(10)
+    page.locator("#threshold").fill("1")
+    for key in "aaaaaaaaa":
+        page.keyboard.press(key)
+    expect(page.locator("#choose")).to_be_hidden()
+    page.keyboard.press("r")
+    page.select_option("#wanted", "0.8")
+    page.click("#choose")
+    expect(page.locator("#recall")).to_have_text("100%")
+    page.keyboard.press("Control+s")
+    expect(page.locator("#toast")).to_have_text("Saved schema.toml.")
+    assert 0.5 < Schema.load(tmp_path / "schema.toml").relations["school"].threshold < 1
+
+
 def test_a_new_relation_by_querification(visit):
     page = visit()
     page.get_by_label("New relation").fill("Captain of")

@@ -6,7 +6,7 @@ import { call, coalesced, toast } from "./server.js";
 import { inStore, keyOf, on, state, table, threshold, verdictOf } from "./state.js";
 
 const BINS = 25;
-let curve = { points: [], chosen: null, request: "" };
+let curve = { points: [], request: "" };
 
 const judged = () => state.reading.facts.filter((fact) => verdictOf(fact) !== null).map((fact) => [fact.score, verdictOf(fact)]);
 
@@ -17,10 +17,12 @@ function lost() {
     accepted && names[1] === state.relation && !found.has(key) && state.text.includes(sentence)).length;
 }
 
+const question = () => ({ judged: judged(), precision: Number($("wanted").value) });
+
 const refresh = coalesced(async () => {
-  const body = { judged: judged(), precision: Number($("wanted").value) }, request = JSON.stringify(body);
+  const body = question(), request = JSON.stringify(body);
   if (request === curve.request) return;
-  curve = { ...(body.judged.length ? await call("curve", body) : { points: [], chosen: null }), request };
+  curve = { ...(body.judged.length ? await call("curve", body) : { points: [] }), request };
   render();
 });
 
@@ -61,16 +63,17 @@ export function nudge(step) {
   settleThreshold();
 }
 
-function choose() {
-  if (curve.chosen === null) return toast("No threshold reaches that precision. Improve the questions.", "warning");
-  moveThreshold(curve.chosen);
+async function choose() {
+  const { relation } = state, { chosen } = await call("curve", question());
+  if (relation !== state.relation) return;
+  if (chosen === null) return toast("No threshold reaches that precision. Improve the questions.", "warning");
+  moveThreshold(chosen);
   settleThreshold();
 }
 
 export function start() {
   $("threshold").oninput = () => moveThreshold(Number($("threshold").value));
   $("threshold").onchange = settleThreshold;
-  $("wanted").onchange = refresh;
   $("choose").onclick = choose;
   on("candidates", render);
   on("candidates", refresh);

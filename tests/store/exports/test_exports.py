@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import shutil
 import subprocess
 from dataclasses import replace
@@ -168,7 +169,7 @@ def test_html_holds_text_as_data_and_loads_nothing(written):
 def browse(path):
     """The page after chromium has run its scripts."""
     if not shutil.which("chromium"):
-        pytest.skip("needs chromium")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium")
     options = ["--headless", "--no-sandbox", "--disable-background-networking", "--virtual-time-budget=2000"]
     command = ["chromium", *options, f"--user-data-dir={path.parent}/profile", "--dump-dom", path.as_uri()]
     return lxml.html.fromstring(subprocess.run(command, capture_output=True, check=True, timeout=120).stdout)
