@@ -5,7 +5,7 @@ TORCH := torch==2.13.0
 .PHONY: demo test train-demo
 
 demo: .venv/installed
-	$(BIN)/askrel extract examples/lovelace.md --relations date_of_birth,place_of_birth,father,spouse,educated_at,founder
+	$(BIN)/askrel extract examples/lovelace.md --relations father,date_of_birth,place_of_birth,educated_at,founder --format table
 
 train-demo: .venv/installed
 	$(BIN)/askrel generate examples/training/ships.jsonl --triples examples/training/triples.csv --schema examples/training/schema.toml -o runs/ships/examples

@@ -26,7 +26,7 @@ def collapse(text: str) -> str:
 
 
 def encodable(text: str) -> str:
-    """The text with each lone surrogate, which JSON allows and Rust libraries refuse, as one question mark."""
+    """The text with each lone surrogate, which JSON allows and Rust refuses, as one question mark."""
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 

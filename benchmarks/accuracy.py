@@ -83,7 +83,7 @@ def cases(bench: Bench) -> Iterator[str]:
         found = {(f.subject, f.relation, f.object) for f in extractor.extract(row["text"], row["subjects"])}
         right[bool(row["facts"])] += found == set(map(tuple, row["facts"]))
         total[bool(row["facts"])] += 1
-    yield f"{right.total()} of {total.total()}: {right[True]} of {total[True]} with facts, {right[False]} of {total[False]} without"
+    yield f"{right[True]} of {total[True]} with facts, {right[False]} of {total[False]} without"
 
 
 def documents(bench: Bench) -> Iterator[str]:
@@ -103,7 +103,8 @@ def documents_untyped(bench: Bench) -> Iterator[str]:
 def conll04(bench: Bench) -> Iterator[str]:
     items = triples.sentence_corpus(bench.data / f"conll04/{'dev' if bench.dev else 'test'}.json")
     extractor = bench.extractor(triples.SCHEMAS / "conll04.toml")
-    yield f"gold subjects: {shown(triples.score(items, triples.extract_about(extractor, items, CONLL_SUBJECTS)))}"
+    about = triples.extract_about(extractor, items, CONLL_SUBJECTS)
+    yield f"gold subjects: {shown(triples.score(items, about))}"
     yield f"raw text: {shown(triples.score(items, triples.extract(extractor, items)))}"
 
 

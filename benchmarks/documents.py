@@ -38,7 +38,7 @@ DEBERTA_V3_BASE = DebertaV2Config(
 
 
 def stock_seconds(documents: list[LabelledText], schema: Schema) -> float:
-    """Every gold name but dates and numbers × every relation, in the name's own sentence. A sample is timed."""
+    """Every gold name but dates and numbers × every relation, in its own sentence. A sample is timed."""
     named = {
         (document.text[a:b], document.text[start:end])
         for document in documents
@@ -89,18 +89,15 @@ def main(shared: Path, folder: Path) -> None:
     def extract(name: str, schema: Schema, *options: str) -> float:
         (folder / "schema.toml").write_text(schema.dumps(), "utf-8")
         cost = run(*ASKREL, "extract", folder / "in.jsonl", "--schema", folder / "schema.toml", *options)
-        print(
-            f"askrel extract, {name}: {cost}, {stock / cost.seconds:.1f}× stock, {exact / cost.seconds:.2f}× the fp32 floor",
-            flush=True,
-        )
+        speed = f"{stock / cost.seconds:.1f}× stock, {exact / cost.seconds:.2f}× the fp32 floor"
+        print(f"askrel extract, {name}: {cost}, {speed}", flush=True)
         return cost.seconds
 
     run(*ASKREL, "extract", "--text", "Ada wrote.", "--relations", "author")  # Compiles, if need be.
     stock, (exact, int8) = stock_seconds(documents, schema), floor_seconds(documents, folder / "floor")
     print(f"stock: {stock:.0f} s")
-    print(
-        f"one-pass floor: fp32 {exact:.1f} s, {stock / exact:.1f}× stock; int8 {int8:.1f} s, {stock / int8:.1f}× stock"
-    )
+    for precision, seconds in (("fp32", exact), ("int8", int8)):
+        print(f"one-pass floor, {precision}: {seconds:.1f} s, {stock / seconds:.1f}× stock")
     extract("default", schema)
     three = Schema.builtin(*(relation.wikidata for relation in schema.relations.values()))
     extract("the library's 20 relations, one template", _first_templates(three))

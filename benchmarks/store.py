@@ -21,7 +21,7 @@ CANDIDATES = 3  # For each document and relation.
 class MadeUp:
     """Scores are mostly low and a few names are common, as in real collections."""
 
-    _names = None
+    names = None
     threshold = 0.5
 
     def __init__(self, relations: int, entities: int) -> None:

@@ -84,12 +84,13 @@ def distil(
         on_progress=on_progress,
     )
     save_adapter(changes(network), start, out)
+    before = Card.load(earlier) if earlier else Card("", "")
     Card(
         start.base_name,
         start.base_digest,
         start.revision,
-        data=dict(Counter(example.source for example, _ in examples)),
-        relations_seen=sorted(relations_of(example for example, _ in examples)),
+        data=dict(Counter(example.source for example, _ in examples) + Counter(before.data)),
+        relations_seen=sorted(relations_of(example for example, _ in examples).union(before.relations_seen)),
         settings={key: value for key, value in asdict(settings).items() if key not in ("base", "device")},
     ).save(out)
     state_file.unlink(missing_ok=True)

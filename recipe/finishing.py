@@ -1,5 +1,6 @@
 """Calibrate the readers on the dev relations, and write the folders that ship."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -22,7 +23,12 @@ def pack(trained: Path, out: Path) -> None:
     tensors = load_file(trained / ADAPTER)
     save_file({name: t if name.endswith(FACTORS) else t.half() for name, t in tensors.items()}, out / ADAPTER)
     (out / ADAPTER).chmod(0o644)
-    Card.load(trained).save(out)
+    card = Card.load(trained)
+    # A Wikidata id is listed twice, as a name and as an id, and its inverse is the same relation.
+    seen = {
+        name.lstrip("-").upper() if re.fullmatch(r"-?[Pp]\d+", name) else name for name in card.relations_seen
+    }
+    replace(card, relations_seen=sorted(seen)).save(out)
 
 
 def calibrate(folder: Path, dev: Sequence[Example]) -> None:

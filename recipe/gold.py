@@ -78,7 +78,7 @@ def from_sentences(texts: Sequence[LabelledText], bank: Bank, rng: random.Random
 
 
 def from_documents(documents: Sequence[LabelledText], bank: Bank, rng: random.Random) -> Iterator[Probe]:
-    """The passages that extraction would read. These documents list all their facts, so silence is a negative."""
+    """The passages that extraction would read. These documents list all their facts, so the rest are no."""
     shapes: dict[tuple[str | None, str | None], Counter[str]] = defaultdict(Counter)
     for document in documents:
         for t in document.triples:
@@ -149,7 +149,7 @@ def from_written(
         (relation, answer) for relation, _, answer in sorted(line.facts) if (relation, answer) not in objects
     ]
     answerable = [pair for pair in fitting if not written.relations[pair[0]].object.isdisjoint(kinds)]
-    # The right kind of answer to a question that makes no sense for this subject, as in where a firm was born.
+    # The right kind of answer, but a question that makes no sense for this subject.
     answer_kinds = {kind for _, _, answer in line.facts for kind in slots[answer].kinds}
     unfitting = [
         (name, key)

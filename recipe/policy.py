@@ -14,14 +14,15 @@ _NEAR_TWINS = ("P287", "P98", "P306", "P65")
 
 # A question with no Wikidata id is judged by its wording.
 _WORDING = re.compile(
-    r"\b(?:after a work|adapt|hubs?\b|architect|design|style|canoni|saint|chromosom|weight class|competition class"
-    r"|confer|awarded by|lines?\b|constellation|cross|span|discover|invent|fields?\b|speciali|edit|taxon|species"
-    r"|organism|universe|heritage|illustrat|league|licen[cs]|broadcast|astronom|planet|moon|crater|rank|movement"
-    r"|named|namesake|eponym|noble|dynast|title|network|channel|aired|buri|bury|interred|grave|cemeter|platform"
-    r"|console|operating system|position|programm|order\b|exchange|listed|traded|class\b|voice|vocal"
-    r"|copy of|inspir|bestow|granted by|presented by|given by|bridge|tunnel|coined|described|house\b|disciplin|domain"
-    r"|academic|research|expertise|subject area|mytholog|continuity|listing|protect|division|etymolog|peerage|station"
-    r"|resting|tomb|interment|runtime|released (?:for|on)|tessitura|built\b.*\bby|who built|sub-?genre)",
+    r"\b(?:after a work|adapt|hubs?\b|architect|design|style|canoni|saint|chromosom|weight class"
+    r"|competition class|confer|awarded by|lines?\b|constellation|cross|span|discover|invent|fields?\b"
+    r"|speciali|edit|taxon|species|organism|universe|heritage|illustrat|league|licen[cs]|broadcast"
+    r"|astronom|planet|moon|crater|rank|movement|named|namesake|eponym|noble|dynast|title|network|channel"
+    r"|aired|buri|bury|interred|grave|cemeter|platform|console|operating system|position|programm|order\b"
+    r"|exchange|listed|traded|class\b|voice|vocal|copy of|inspir|bestow|granted by|presented by|given by"
+    r"|bridge|tunnel|coined|described|house\b|disciplin|domain|academic|research|expertise|subject area"
+    r"|mytholog|continuity|listing|protect|division|etymolog|peerage|station|resting|tomb|interment"
+    r"|runtime|released (?:for|on)|tessitura|built\b.*\bby|who built|sub-?genre)",
     re.IGNORECASE,
 )
 

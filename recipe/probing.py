@@ -1,4 +1,4 @@
-"""Choose questions for a teacher to answer: about every name, mostly ones that the sentence seems to invite."""
+"""Choose questions for a teacher to answer: about every name, mostly ones that the sentence invites."""
 
 import random
 import re

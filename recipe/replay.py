@@ -12,7 +12,9 @@ from recipe.records import Probe
 
 _NAME = re.compile(r"(?<!^)\b[A-Z][\w'-]+(?: (?:of |the |de )*[A-Z][\w-]+)*")
 _KINDS = [re.compile(pattern) for pattern in (_NAME.pattern, r"\b\d+\b", r"\b[a-z]{6,}\b")]
-_OPPOSITES = "first:last most:least before:after largest:smallest begin:end start:stop win:lose won:lost more:less high:low highest:lowest north:south east:west increase:decrease early:late new:old major:minor always:never"
+_OPPOSITES = """first:last most:least before:after largest:smallest begin:end start:stop win:lose won:lost
+more:less high:low highest:lowest north:south east:west increase:decrease early:late new:old major:minor
+always:never"""
 _OPPOSITE = {a: b for pair in _OPPOSITES.split() for a, b in (pair.split(":"), pair.split(":")[::-1])}
 
 
@@ -52,7 +54,7 @@ def as_probes(examples: Sequence[Example]) -> Iterator[Probe]:
 
 
 def spoiled(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
-    """Questions changed a little, which most often leaves them without an answer. The stock reader labels them."""
+    """Questions changed a little, which mostly makes them unanswerable. The stock reader labels them."""
     for index, example in enumerate(examples):
         question = example.template
         variants = [

@@ -40,7 +40,7 @@ class Sources:
         ]
         documents = list(read_docred(data / "re-docred/dev_revised.json.gz", complete=True))
 
-        # A sentence that is anywhere a row of a closed relation, or part of the benchmark, is in no other row.
+        # A sentence that is a row of a closed relation, or part of the benchmark, is in no other row.
         closed = {_key(e.text) for e in uw if not policy.allows(e.wikidata or e.relation)}
         closed |= {_key(t.text) for t in sentences if len(_allowed(t, policy).triples) < len(t.triples)}
         for document in documents[:FIRST_TRAINING_DOCUMENT]:

@@ -7,7 +7,8 @@ from askrel.data_gen.labelled import Place
 from recipe.records import Probe
 
 _GAP = re.compile(
-    r"""(?<=\S)(?=[,;:](?!\d)|[)"]|'s\b|\.$)|(?<=[("])(?=\S)|(?<=[a-z\d]{3})(?=\. [A-Z]|-)|(?<=[a-z\d]{3}-)(?=\S)"""
+    r"""(?<=\S)(?=[,;:](?!\d)|[)"]|'s\b|\.$)|(?<=[("])(?=\S)"""
+    r"""|(?<=[a-z\d]{3})(?=\. [A-Z]|-)|(?<=[a-z\d]{3}-)(?=\S)"""
 )
 
 

@@ -26,7 +26,7 @@ LARGE = "FacebookAI/roberta-large"
 TAGGER = Settings(base=LARGE, rank=None, epochs=5, learning_rate=4e-5, batch_tokens=3000)
 TEACHER = Settings(base=LARGE, rank=10, epochs=1.4, learning_rate=5e-4, batch_tokens=10_000)
 READER = Settings(rank=64, learning_rate=3e-4, batch_tokens=20_000)
-SCOUT = Settings(rank=32, epochs=4, learning_rate=1e-3, batch_tokens=6144)
+SCOUT = Settings(rank=32, epochs=3, learning_rate=1e-3, batch_tokens=6144)
 
 _DISTANT = ("fewrel", "wiki80", "tekgen")
 """Sources whose labels are noisy or partial: the teacher's answers replace them."""
@@ -41,6 +41,7 @@ class Round:
     """The share of the gold questions on our own text, whose lines repeat."""
     written_weight: float
     """How much their gold answers count beside the teacher's."""
+    settings: Settings
     broad: bool
     """Whether to ask about every property, or only those that have labels or are in the library."""
 
@@ -48,7 +49,8 @@ class Round:
         return load(work / f"prepared-{self.number}")
 
 
-FIRST, SECOND = Round(1, 0.4, 0.5, broad=True), Round(2, 0.9, 0.7, broad=False)
+FIRST = Round(1, 0.4, 0.5, READER, broad=True)
+SECOND = Round(2, 0.9, 0.7, replace(READER, learning_rate=4e-4, seed=1), broad=False)
 
 
 def tag(work: Path, settings: Settings = TAGGER) -> None:
@@ -110,7 +112,7 @@ def mine(work: Path, turn: Round) -> None:
     save(list(probes), work / f"mined-{turn.number}")
 
 
-def reader(work: Path, turn: Round, settings: Settings = READER) -> None:
+def reader(work: Path, turn: Round) -> None:
     """Distil the large reader into the small one, on the gold questions and the mined ones."""
     prepared, mined = turn.prepared(work), load(work / f"mined-{turn.number}")
     if turn.broad:
@@ -128,7 +130,7 @@ def reader(work: Path, turn: Round, settings: Settings = READER) -> None:
         examples,
         work / "teacher",
         work / f"reader-{turn.number}",
-        settings=settings,
+        settings=turn.settings,
         earlier=work / f"reader-{turn.number - 1}" if turn.number > 1 else None,
         on_progress=_reporter("reader"),
     )
@@ -183,7 +185,7 @@ def _is_spaced(text: str) -> bool:
 def _spaced(probes: Iterable[Probe]) -> Iterator[Probe]:
     """The probes, with the punctuation of one text in ten spaced out."""
     for text, group in groupby(probes, key=lambda probe: probe.text):
-        yield from map(Spaced(text).probe, group) if _is_spaced(text) else group
+        yield from map(Spaced(text).probe if _is_spaced(text) else lambda probe: probe, group)
 
 
 def _reporter(name: str) -> OnProgress:

@@ -112,7 +112,8 @@ def improvised(sentence: str, rng: random.Random) -> list[str]:
             f"What is {{x}} the {noun} of?",
             f"What kind of {noun} is {{x}}?",
             f"{{x}} is {rng.choice(['in', 'on', 'from', 'known for', 'linked to'])} which {noun}?",
-            f"{rng.choice(['In', 'To', 'On', 'For'])} what {noun} {rng.choice(['is {x}', 'was {x} assigned', 'can {x} be found'])}?",
+            f"{rng.choice(['In', 'To', 'On', 'For'])} what {noun} "
+            + rng.choice(["is {x}?", "was {x} assigned?", "can {x} be found?"]),
         ]
         found.append(rng.choice(forms))
     return [template for template in found if Policy.allows_wording(template)]

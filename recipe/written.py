@@ -67,10 +67,10 @@ class Written:
     lines: list[Line] = field(default_factory=list)
 
     @classmethod
-    def load(cls, folder: Path = Path(__file__).with_name("text")) -> "Written":
+    def load(cls) -> "Written":
         written, drafts = cls(), []
         rules: dict[str, list[tuple[str, str, bool]]] = defaultdict(list)  # relation: (kind, other, flipped)
-        for path in sorted(folder.glob("*.txt")):
+        for path in sorted(Path(__file__).with_name("text").glob("*.txt")):
             world = "news" if path.name.startswith("news") else path.stem
             for line in path.read_text("utf-8").splitlines():
                 if line.startswith("@"):
@@ -150,9 +150,11 @@ class Written:
                     [f"{rng.choice('$$€£')}{amount} {scale}", f"{amount} {scale} euros", f"${amount}m"]
                 )
             elif pool == "number":
-                yield f"{rng.choice([rng.randint(2, 99), rng.randint(100, 999), rng.randint(10, 900) * 100]):,}"
+                count = rng.choice([rng.randint(2, 99), rng.randint(100, 999), rng.randint(10, 900) * 100])
+                yield f"{count:,}"
             elif pool == "percent":
-                yield f"{round(rng.uniform(1, 80), rng.choice([None, 1]))}{rng.choice(['%', '%', ' percent'])}"
+                share = round(rng.uniform(1, 80), rng.choice([None, 1]))
+                yield f"{share}{rng.choice(['%', '%', ' percent'])}"
             else:
                 yield rng.choice(self.pools[pool])
 

@@ -53,7 +53,7 @@ class Setting(NamedTuple):
 def decided(base: KnowledgeBase) -> list[Candidate]:
     """The accepted and rejected facts that a document states. Derived ones have no score of their own."""
     found = []
-    with base._snapshot() as db:
+    with base.snapshot() as db:
         for triple, accepted in sorted(choices.verdicts(db).items()):
             if facts := [reads.as_fact(row) for row in graph.supports(db, triple)]:
                 subject, object = (graph.entity(db, key)["label"] for key in triple[::2])
@@ -63,7 +63,7 @@ def decided(base: KnowledgeBase) -> list[Candidate]:
 
 def undecided(base: KnowledgeBase) -> Iterator[Fact]:
     """Every other candidate, once for each document that gives it."""
-    with base._snapshot() as db:
+    with base.snapshot() as db:
         verdicts = choices.verdicts(db)
         for triple, rows in groupby(graph.supports(db), key=lambda row: row[:3]):
             if triple not in verdicts:
@@ -72,7 +72,7 @@ def undecided(base: KnowledgeBase) -> Iterator[Fact]:
 
 def stored_relations(base: KnowledgeBase, names: Iterable[str] | None = None) -> dict[str, Relation]:
     """The store's relations, or the named ones, as of their latest extraction."""
-    with base._snapshot() as db:
+    with base.snapshot() as db:
         known = building.relations(db)
         for name in (names := list(known if names is None else names)):
             corrections.check_relation(db, name)

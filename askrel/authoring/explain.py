@@ -1,4 +1,4 @@
-"""Why a text gives, or does not give, a fact: every filter and every template, for one subject and relation."""
+"""Why a text gives a fact or does not: every filter and template, for one subject and relation."""
 
 from dataclasses import dataclass
 
@@ -62,9 +62,7 @@ def explain(extractor: Extractor, text: str, subject: str, relation: str) -> Exp
         )
     asked = relations[relation]
     threshold = extractor.threshold if asked.threshold is None else asked.threshold
-    layout = Layout.of(
-        Document("text", text, (subject,)), next(extractor.scout.survey([text])), extractor.names
-    )
+    [layout] = Layout.of([Document("text", text, (subject,))], extractor.scout, extractor.names)
     reports = [_report(extractor, layout, passage, asked, threshold) for passage in layout.passages({})]
     facts = [fact for fact in extractor.extract(text, [subject]) if fact.relation == relation]
     return Explanation(subject, relation, bool(layout.given), reports, facts, threshold)
@@ -73,7 +71,7 @@ def explain(extractor: Extractor, text: str, subject: str, relation: str) -> Exp
 def _report(
     extractor: Extractor, layout: Layout, passage: Passage, relation: Relation, threshold: float
 ) -> PassageReport:
-    text = passage.text(layout.document.text)
+    text = passage.text(layout.text)
     questions = [template.replace(SUBJECT, asked_name(layout, passage)) for template in relation.questions]
     templates = []
     found = extractor.reader.spans(((question, text) for question in questions), floor=0)
@@ -86,8 +84,10 @@ def _report(
         ]
         answers = [
             Answer(span, objection(layout, passage, relation, span))
-            for span in (placed(passage, each) for each in shown)
+            for span in (placed(layout, passage, each) for each in shown)
         ]
         templates.append(TemplateReport(question, 1 - (spans[0].score if spans else 0), answers))
     stopped_by = extractor.planner.obstacle(layout, passage, relation)
-    return PassageReport(text, passage.parts[0][0], passage.focus[1], stopped_by, templates)
+    return PassageReport(
+        passage.text(layout.document.text), passage.parts[0][0], passage.focus[1], stopped_by, templates
+    )

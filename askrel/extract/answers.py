@@ -9,7 +9,7 @@ from askrel.extract.entities import Entity, MentionIndex, name_words
 from askrel.extract.layout import Layout
 from askrel.extract.mentions import POSSIBLE, Mention, typed
 from askrel.extract.merging import name_key
-from askrel.extract.passages import Passage
+from askrel.extract.passages import Passage, changes_person
 from askrel.extract.questions import Inquiry, is_filter
 from askrel.querify.relation import TAGGER_TYPES, Relation
 from askrel.rcmodel.decode import agrees, vote
@@ -20,15 +20,16 @@ from askrel.text import collapse
 _LONGEST_NAME = 300
 
 
-def placed(passage: Passage, answer: Span) -> Span:
+def placed(layout: Layout, passage: Passage, answer: Span) -> Span:
     """The answer with offsets into the document."""
     start = passage.offset(answer.start)
-    return replace(answer, start=start, end=start + len(answer.text))
+    end = start + len(answer.text)
+    return Span(layout.document.text[start:end], start, end, answer.score)
 
 
 def admissible(layout: Layout, inquiry: Inquiry, answers: Iterable[Span]) -> list[Span]:
     """The answers that can be facts, with offsets into the document."""
-    spans = (placed(inquiry.passage, answer) for answer in answers)
+    spans = (placed(layout, inquiry.passage, answer) for answer in answers)
     return [span for span in spans if not objection(layout, inquiry.passage, inquiry.relation, span)]
 
 
@@ -36,6 +37,8 @@ def objection(layout: Layout, passage: Passage, relation: Relation, span: Span) 
     """Why an answer cannot be a fact, whatever its score."""
     if span.start < passage.focus[0]:
         return "It is in an earlier sentence, which is read by itself."
+    if len(passage.parts) > 1 and changes_person(layout.text[passage.focus[0] : span.start]):
+        return "It follows both a he and a she, so whose it is cannot be told."
     if _is_subject(layout, passage.subject, span):
         return "It is the subject itself."
     if is_filter(relation.object):
@@ -60,8 +63,17 @@ def candidates(layout: Layout, inquiries: Iterable[Inquiry]) -> list[Fact]:
     """One for each subject, relation and object, in the order of their first evidence."""
     facts: dict[tuple[str, str, str], list[Fact]] = {}
     given = MentionIndex(layout.given or ())
-    for inquiry in inquiries:
-        for fact in _facts(layout, inquiry, given):
+    read = [(inquiry, fact) for inquiry in inquiries for fact in _facts(layout, inquiry, given)]
+    likeliest: dict[tuple[str, int], float] = {}
+    for _, fact in read:
+        answer = (fact.relation, fact.evidence[0].object_start)
+        likeliest[answer] = max(fact.score, likeliest.get(answer, 0.0))
+    for inquiry, fact in read:
+        # A pronoun means one subject, so only the likeliest of those it may mean gets the answer.
+        if (
+            len(inquiry.passage.parts) == 1
+            or fact.score == likeliest[fact.relation, fact.evidence[0].object_start]
+        ):
             key = (fact.subject, fact.relation, name_key(fact.object, fact.object_type))
             facts.setdefault(key, []).append(fact)
     merged = []

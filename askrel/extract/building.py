@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import groupby, product
 from sqlite3 import Row
 
-from askrel.extract.conclusions import conclude, pooled, with_value
+from askrel.extract.conclusions import conclude, contested, pooled, with_value
 from askrel.extract.linking import Mention, is_value, mention_key, resolve
 from askrel.extract.merging import name_key
 from askrel.extract.rules import conflicts, derive, grounds
@@ -33,6 +33,12 @@ def mentions_in(candidate: Row, splits: Collection[str]) -> Iterator[tuple[str, 
         yield mention_key(mention, candidate["place"], splits), mention
 
 
+def _contested(rows: Iterable[Row]) -> Iterator[tuple[Row, Fact]]:
+    """One document's candidates, each with its fact as scored once relations have competed."""
+    rows = list(rows)
+    return zip(rows, contested(list(map(reads.as_fact, rows))), strict=True)
+
+
 def build_claims(db: Connection, *, temporary: bool) -> None:
     """Merge mentions into entities, and candidates of any score into claims about them."""
     splits = choices.splits(db)
@@ -54,10 +60,12 @@ def build_claims(db: Connection, *, temporary: bool) -> None:
                 yield from ((name_key(name, type), entity.key, key, name) for name, type, _ in seen[key])
 
     def supports() -> Iterator[tuple[object, ...]]:
-        for row in reads.candidates(db):
-            subject, object = (entity_of[key] for key, _ in mentions_in(row, splits))
-            if subject != object:
-                yield subject, row["relation"], object, row["document"], row["key"]
+        for _, group in groupby(reads.candidates(db), key=lambda row: row["document"]):
+            for row, fact in _contested(group):
+                subject, object = (entity_of[key] for key, _ in mentions_in(row, splits))
+                if subject != object:
+                    evidence = None if fact.score == row["score"] else reads.evidence_json(fact)
+                    yield subject, row["relation"], object, row["document"], row["key"], fact.score, evidence
 
     def claims() -> Iterator[tuple[object, ...]]:
         for triple, group in groupby(graph.supports(db), key=lambda row: row[:3]):
@@ -164,13 +172,13 @@ def document_facts(
             rejected[subject].append((relation, object))
     for document in documents:
         candidates, names = [], defaultdict(set)
-        for row in reads.candidates(db, document):
-            if row["relation"] in schema.relations:
-                subject, object = (graph.entity_of(db, key) for key, _ in mentions_in(row, splits))
-                names[subject].add(row["subject"])
-                names[object].add(row["object"])
-                if (verdict := verdicts.get((subject, row["relation"], object))) is not False:
-                    candidates.append(replace(reads.as_fact(row), score=1.0 if verdict else row["score"]))
+        rows = (row for row in reads.candidates(db, document) if row["relation"] in schema.relations)
+        for row, fact in _contested(rows):
+            subject, object = (graph.entity_of(db, key) for key, _ in mentions_in(row, splits))
+            names[subject].add(fact.subject)
+            names[object].add(fact.object)
+            if (verdict := verdicts.get((subject, fact.relation, object))) is not False:
+                candidates.append(replace(fact, score=1.0) if verdict else fact)
         refused = [
             triple
             for subject in names

@@ -15,6 +15,8 @@ from askrel.store.choices import Triple
 if TYPE_CHECKING:
     from askrel.querify.schema import Schema
 
+_SURE = 0.88
+
 
 def combine(evidence: Sequence[Evidence]) -> float:
     """The probability of a fact, given every read of it.
@@ -30,6 +32,36 @@ def combine(evidence: Sequence[Evidence]) -> float:
     for rank, score in enumerate(others[:50], 1):  # Later weights vanish in floating point.
         total += (1 - total) * (1 - (1 - score) ** 0.5**rank)
     return total
+
+
+def contested(candidates: Sequence[Fact]) -> list[Fact]:
+    """One document's candidates, once relations have competed for each subject's answers.
+
+    A question also draws the answers of its neighbours, less surely than they do. So an answer's odds shrink
+    by the factor that another relation's exceed them. No rival counts as surer than `_SURE`, which
+    leaves alone two relations that are both plainly stated.
+    """
+    best: defaultdict[tuple[str, int], dict[str, float]] = defaultdict(dict)
+    for fact in candidates:
+        for piece in fact.evidence:
+            scores = best[fact.subject, piece.object_start]
+            scores[fact.relation] = max(piece.score, scores.get(fact.relation, 0.0))
+
+    def weighed(fact: Fact, piece: Evidence) -> Evidence:
+        others = best[fact.subject, piece.object_start].items()
+        rival = min(_SURE, max((score for name, score in others if name != fact.relation), default=0.0))
+        if rival <= piece.score:
+            return piece
+        odds = (piece.score / (1 - piece.score)) ** 2 / (rival / (1 - rival))
+        return replace(piece, score=odds / (1 + odds))
+
+    facts = []
+    for fact in candidates:
+        evidence = tuple(weighed(fact, piece) for piece in fact.evidence)
+        if evidence != fact.evidence:
+            fact = replace(fact, evidence=best_first(evidence), score=combine(evidence))
+        facts.append(fact)
+    return facts
 
 
 def pooled(candidates: Sequence[Fact]) -> Fact:

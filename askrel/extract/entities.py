@@ -9,7 +9,7 @@ from functools import cached_property
 import regex
 
 from askrel.extract.mentions import VALUES, Mention
-from askrel.extract.merging import name_key
+from askrel.extract.merging import company_stem, name_key
 from askrel.text import collapse
 
 _SMALL_WORDS = {"of", "the", "and", "for", "de", "on", "in"}
@@ -97,6 +97,8 @@ def gather(text: str, mentions: Iterable[Mention]) -> list[Entity]:
             if other_kind == kind
             and (shortens(words, full, kind) or (acronym and words[0] in _acronyms(full)))
         }
+        if kind == "organization":  # Acme is Acme Inc., even beside Acme Labs.
+            fits = {other for other in fits if company_stem(name_key(other.name)) == " ".join(words)} or fits
         if acronym and (defined := _defined_as(text, entity, index)):
             fits = {homes.get(defined, defined)}
         if len(fits) == 1 and not all(_is_wife(text, mention) for mention in entity.mentions):

@@ -6,7 +6,7 @@ from itertools import islice
 
 from askrel.errors import OnProgress
 from askrel.extract.answers import admissible, candidates
-from askrel.extract.conclusions import conclude
+from askrel.extract.conclusions import conclude, contested
 from askrel.extract.layout import Layout
 from askrel.extract.mentions import Mention
 from askrel.extract.questions import Inquiry, Planner
@@ -19,6 +19,9 @@ from askrel.records import Document, Fact
 Job = tuple[Document, Sequence[str]]
 """A document, and the names of the relations to read it for."""
 
+THRESHOLD = 0.4
+"""The least default threshold: in whole documents, fewer questions have answers than in a dev set."""
+
 _METHOD = 1  # Raise it when a change to this package gives other candidates, so that stores read again.
 _CHUNK = 30_000  # Characters of documents in hand at a time.
 
@@ -27,8 +30,8 @@ class Extractor:
     """Finds a schema's facts in documents.
 
     `subjects` are the only names to ask about, or a mapping from each to its aliases; by default every name
-    is asked about. `threshold` is for relations that set none. With `screen=False`, every template that passes
-    the type filters is asked, which is several times slower.
+    is asked about. `threshold` is for relations that set none. With `screen=False`, every template that
+    passes the type filters is asked, which is several times slower.
     """
 
     def __init__(
@@ -44,7 +47,7 @@ class Extractor:
         self.schema = schema
         self.reader = reader or Reader()
         self.scout = scout or Scout.load(device=self.reader.device, threads=self.reader.threads)
-        self.threshold = self.reader.threshold if threshold is None else threshold
+        self.threshold = max(THRESHOLD, self.reader.threshold) if threshold is None else threshold
         self.screen = screen
         self.names = None if subjects is None else NameList(subjects)
         self.planner = Planner(list(schema.relations.values()), self.scout, screen=screen)
@@ -58,15 +61,21 @@ class Extractor:
         self, documents: Iterable[Document | str], *, on_progress: OnProgress | None = None
     ) -> Iterator[Fact]:
         """Each document's facts, lazily and in bounded memory. A plain text's id is its position, from 0."""
-        names = tuple(self.schema.relations)
-        jobs = ((Document(str(n), d) if isinstance(d, str) else d, names) for n, d in enumerate(documents))
-        for done, (_, found) in enumerate(self.read(jobs), 1):
+        numbered = (
+            Document(str(n), each) if isinstance(each, str) else each for n, each in enumerate(documents)
+        )
+        for done, found in enumerate(self.candidates(numbered), 1):
             if on_progress:
                 on_progress(done, None)
             yield from conclude(found, self.schema, threshold=self.threshold)
 
+    def candidates(self, documents: Iterable[Document]) -> Iterator[list[Fact]]:
+        """Each document's candidates with their final scores, those below the threshold included."""
+        names = tuple(self.schema.relations)
+        return (contested(found) for _, found in self.read((document, names) for document in documents))
+
     def read(self, jobs: Iterable[Job]) -> Iterator[tuple[Document, list[Fact]]]:
-        """Each document with its candidates, those below the threshold included.
+        """Each document with what the reader found in it, before relations compete.
 
         A relation's candidates do not depend on the other relations or documents.
         """
@@ -96,12 +105,12 @@ class Extractor:
         return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
     def _read_chunk(self, jobs: Sequence[Job]) -> Iterator[tuple[Document, list[Fact]]]:
-        surveys = self.scout.survey([document.text for document, _ in jobs])
+        layouts = Layout.of([document for document, _ in jobs], self.scout, self.names)
         plans: list[tuple[Layout, list[Inquiry]]] = []
 
         def planned() -> Iterator[tuple[Layout, Inquiry]]:  # Lazy, so that the reader starts meanwhile.
-            for (document, names), survey in zip(jobs, surveys, strict=True):
-                layout, relations = Layout.of(document, survey, self.names), tuple(names)
+            for layout, (_, names) in zip(layouts, jobs, strict=True):
+                relations = tuple(names)
                 plans.append((layout, []))
                 for passage in layout.passages(self._members(layout, relations)):
                     for inquiry in self.planner.plan(layout, passage, relations):
@@ -122,7 +131,7 @@ class Extractor:
             for layout, inquiry in inquiries:
                 for question in inquiry.questions[which]:
                     asked.append((layout, inquiry))
-                    yield question, inquiry.passage.text(layout.document.text)
+                    yield question, inquiry.passage.text(layout.text)
 
         for index, answers in enumerate(self.reader.read(pairs(), floor=FLOOR)):
             layout, inquiry = asked[index]
@@ -133,7 +142,7 @@ class Extractor:
         used = {
             name for each in relations for name in self.schema.relations[each].subject
         } & self.schema.types.keys()
-        text, places = layout.document.text, layout.sentences
+        text, places = layout.text, layout.sentences
         names = sorted(used) if layout.given is None else []
         answers = self.reader.vote((self.schema.types[n], text[a:b]) for n in names for a, b in places)
         return {

@@ -98,7 +98,7 @@ class KnowledgeBase:
         Any of an entity's names finds it. `threshold` replaces every relation's, for this call only.
         """
         corrections.check_threshold(threshold)
-        with self._snapshot(threshold) as db:
+        with self.snapshot(threshold) as db:
             if relation is not None:
                 corrections.check_relation(db, relation)
             subjects, objects = (
@@ -109,14 +109,14 @@ class KnowledgeBase:
 
     def facts_of(self, update: Update) -> Iterator[Fact]:
         """What `Extractor.stream` gives for an update's documents, but with the user's choices."""
-        with self._snapshot() as db:
+        with self.snapshot() as db:
             yield from building.document_facts(
                 db, update.documents, update.schema, threshold=update.threshold
             )
 
     def info(self) -> Info:
         """The store in numbers."""
-        with self._snapshot() as db:
+        with self.snapshot() as db:
             total, read = reads.coverage(db)
             bars, counts = building.thresholds(db, defaults=True), graph.counts(db)
             relations = {
@@ -176,7 +176,7 @@ class KnowledgeBase:
             yield db
 
     @contextmanager
-    def _snapshot(self, threshold: float | None = None) -> Iterator[Connection]:
+    def snapshot(self, threshold: float | None = None) -> Iterator[Connection]:
         """For reading. If the file's graph is behind, as during an extraction, a private one is built."""
         with database.connected(self.path) as db:
             db.execute("BEGIN")

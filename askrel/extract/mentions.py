@@ -13,6 +13,7 @@ VALUES = frozenset({"date", "number"})
 POSSIBLE = 0.1
 """A type filter lets a name through if the scout gives one of its types this probability."""
 
+_BULLET = regex.compile(r"^(?![-+.]\d)[^\p{L}\p{N}\p{Sc}]+")
 _SHORT_WORD = regex.compile(r"\b\p{Lu}\p{Ll}{0,4}\.$")
 _STOP_AND_MARKS = regex.compile(r"\.[\p{P}]+$")  # One token, of which only the stop can be the name's.
 _ABBREVIATION = regex.compile(r"(?:\.\p{L}|\b(?:Inc|Corp|Co|Ltd|Jr|Sr|Bros))\.$")
@@ -52,15 +53,16 @@ def tagged(text: str, survey: Survey, sentences: Sequence[tuple[int, int]]) -> l
     opens[:1] = True
     closes = np.append(opens[1:] | ~named[1:], True)[: len(named)]
     places = zip(survey.starts[named & opens].tolist(), survey.ends[named & closes].tolist(), strict=True)
-    found = []
     last_places = {end for _, end in sentences}
-    for start, end in places:
-        name = text[start:end].rstrip(",;:(-–—")
-        if stop := _STOP_AND_MARKS.search(name):
-            name = name[: stop.start() + 1]
-        goes_on = end not in last_places and _SHORT_WORD.search(name)  # As in "Portland, Ore., and".
-        if name.endswith(".") and not (goes_on or _ABBREVIATION.search(name)):
-            name = name.rstrip(".")
-        if any(map(str.isalnum, name)):
-            found.append(typed(survey, start, start + len(name.rstrip())))
-    return found
+    trimmed = (_trimmed(text, start, end, ends_sentence=end in last_places) for start, end in places)
+    return [typed(survey, start, end) for start, end in trimmed if any(map(str.isalnum, text[start:end]))]
+
+
+def _trimmed(text: str, start: int, end: int, *, ends_sentence: bool) -> tuple[int, int]:
+    """Without a bullet before the name, or punctuation after it that is the sentence's."""
+    name = _BULLET.sub("", text[start:end])
+    start, name = end - len(name), _STOP_AND_MARKS.sub(".", name).rstrip(",;:(-–—")
+    goes_on = not ends_sentence and _SHORT_WORD.search(name)  # As in "Portland, Ore., and".
+    if not (goes_on or _ABBREVIATION.search(name)):
+        name = name.rstrip(".")
+    return start, start + len(name.rstrip())

@@ -1,7 +1,7 @@
 """The pieces of a document in which to look for facts about each subject.
 
-A subject is asked about in each sentence that names it, and in each later sentence whose "she" or "the company"
-may mean it. There the reader also sees the sentence that named it and any that name a rival, and decides.
+A subject is asked about in each sentence that names it, and in each later sentence whose "she" or "the
+company" may mean it. There the reader also sees the sentence that named it and any that name a rival.
 """
 
 from bisect import bisect_right
@@ -21,9 +21,10 @@ REACH = 8
 _LONG = 700  # Of a sentence longer than this, only the characters around the subject are read.
 _MAX_RIVALS = 2
 _PERSONAL = regex.compile(r"\b(?:he|she|his|her|him)\b", regex.I)
+_HE, _SHE = (regex.compile(rf"\b{word}\b", regex.I) for word in ("he", "she"))
+_THINGS = "[Cc]ompany|firm|group|business|band|team|club|school|film|album|song|book|series|drug"
 _IMPERSONAL = regex.compile(
-    r"\b(?:[Ii]ts?|[Tt]hey|[Tt]heir)\b|(?:^|[,;] )(?:[Tt]he|[Tt]his) [\p{Ll}\d]"
-    r"|\b[Tt]h(?:e|is) (?:[Cc]ompany|firm|group|business|band|team|club|school|film|album|song|book|series|drug)\b"
+    rf"\b(?:[Ii]ts?|[Tt]hey|[Tt]heir)\b|(?:^|[,;] )[Tt]h(?:e|is) [\p{{Ll}}\d]|\b[Tt]h(?:e|is) (?:{_THINGS})\b"
 )
 
 
@@ -61,6 +62,7 @@ def passages(
         ]
         for is_person, pattern in ((True, _PERSONAL), (False, _IMPERSONAL))
     }
+    own_typed = MentionIndex(subject for subject in subjects if subject.own_types)
     for subject in subjects:
         named_in: dict[int, list[Mention]] = {}
         for mention in subject.mentions:
@@ -76,6 +78,8 @@ def passages(
             yield Passage(subject, mentions[0], ((start, end),))
 
             earlier = [m for m in names[index] if m.end <= mentions[0].start]
+            if subject.own_types:
+                earlier += [m for m, _ in own_typed.touching(start, end) if m.end <= mentions[0].start]
             leads = not any(m.type == "person" or not is_person for m in earlier)
             reach = REACH if leads else int(is_person or kind == "organization")
             rivals: list[Place] = []
@@ -90,6 +94,11 @@ def passages(
                     yield Passage(subject, mentions[0], ((start, end), *rivals, sentences[later]))
                 if _brings_rival(names[later], starts[later], kind):
                     rivals.append(sentences[later])
+
+
+def changes_person(words: str) -> bool:
+    """Whether the words have both a man and a woman as their subject."""
+    return bool(_HE.search(words) and _SHE.search(words))
 
 
 def _brings_rival(names: Sequence[Mention], start: int, kind: str | None) -> bool:

@@ -17,10 +17,13 @@ from askrel.rcmodel.decode import Floats
 from askrel.records import SUBJECT, Span
 from askrel.text import collapse
 
-SCREEN = -4.0
+SCREEN = -1.25
 """A question is asked where the scout's log-odds of an answer are at least this."""
 
-UNSURE = (0.05, 0.9)
+FARTHER = 1.0
+"""How much higher they must be for each earlier sentence read with it: that costs more and finds less."""
+
+UNSURE = (0.2, 0.6)
 """A relation's other templates are asked only if the first gives an answer with a score in this range."""
 
 
@@ -88,12 +91,13 @@ class Planner:
         relations, vectors, firsts = self._suiting(names, Setting.of(layout, passage))
         if not relations:
             return
-        promise = np.zeros(firsts[-1])
+        promise: Floats = np.zeros(firsts[-1])
         if self._screen:
             promise = layout.survey.promise(passage.mention.place, passage.focus, vectors)
         means = np.add.reduceat(promise, firsts[:-1]) / np.diff(firsts)  # The templates vote.
         name = asked_name(layout, passage)
-        for index in np.nonzero(means >= (SCREEN if self._screen else -np.inf))[0]:
+        least = SCREEN + FARTHER * (len(passage.parts) - 1) if self._screen else -np.inf
+        for index in np.nonzero(means >= least)[0]:
             own = promise[firsts[index] : firsts[index + 1]]
             ranked = sorted(zip(-own, relations[index].questions, strict=True))
             yield Inquiry(
@@ -127,10 +131,10 @@ class Planner:
 
 
 def is_filter(types: Sequence[str]) -> bool:
-    """Only the scout's types rule anything out: it cannot tell what is not a member of a schema's own type."""
+    """Only the scout's types rule anything out: it knows nothing of a schema's own."""
     return bool(types) and set(types) <= set(TAGGER_TYPES)
 
 
 def asked_name(layout: Layout, passage: Passage) -> str:
     """The subject as the passage spells it."""
-    return collapse(layout.document.text[slice(*passage.mention.place)])
+    return collapse(layout.text[slice(*passage.mention.place)])

@@ -1,11 +1,12 @@
 """One cheap pass over a document that finds its names and says which questions are worth asking.
 
-The scout is a second adapter on the reader's base. For each word it gives a tag and two vectors: the word as a
-subject, and the word as context. For each template it gives one vector, which is computed once.
+The scout is a second adapter on the reader's base. For each word it gives a tag and two vectors: the word as
+a subject, and the word as context. For each template it gives one vector, which is computed once.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -102,7 +103,7 @@ def template_window(cutter: Cutter, template: str) -> Window:
 
 def _survey(text: str, windows: Sequence[Window], outputs: Iterator[Floats]) -> Survey:
     """Join a text's windows, changing from one to the next in the middle of their overlap."""
-    seams = [(a.offsets[-1, 1] + b.offsets[0, 0]) // 2 for a, b in zip(windows, windows[1:], strict=False)]
+    seams = [(a.offsets[-1, 1] + b.offsets[0, 0]) // 2 for a, b in pairwise(windows)]
     places, rows = [np.zeros((0, 2), np.int64)], [np.zeros((0, AS_CONTEXT.stop), np.float16)]
     for window, start, end in zip(windows, [0, *seams], [*seams, np.inf], strict=False):
         own = (start <= window.offsets[:, 0]) & (window.offsets[:, 0] < end)
@@ -113,7 +114,7 @@ def _survey(text: str, windows: Sequence[Window], outputs: Iterator[Floats]) -> 
     tags = np.exp(words[:, TAGS] - words[:, TAGS].max(1, keepdims=True), dtype=np.float32)
     types = (tags / tags.sum(1, keepdims=True))[:, 1:]
     begins = words[:, BEGIN] > 0
-    # The encoder uses full stops as scratch space, so their tags mean nothing: one follows the word it touches.
+    # The encoder uses full stops as scratch space, so each takes the tag of the word it touches.
     for stop in (index for index, start in enumerate(starts.tolist()) if text[start] == "."):
         types[stop] = types[stop - 1] if stop and ends[stop - 1] == starts[stop] else 0
         begins[stop] = False

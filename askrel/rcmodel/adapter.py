@@ -31,7 +31,7 @@ def unfreeze(network: Network, rank: int | None) -> None:
 
 
 def changes(network: Network) -> dict[str, Tensor]:
-    """What training changed, as an adapter on the network that it started from. LoRA's factors take 8 bits."""
+    """What training changed, as an adapter on the starting network. LoRA's factors take 8 bits."""
     tensors = {
         name.replace(".base_layer", ""): weight.detach().cpu().contiguous()
         for name, weight in network.named_parameters()

@@ -32,6 +32,11 @@ def decode(
     first, last = window.tokens.T
     start = logits[first, 0] - logits[window.null, :2].sum()  # [words]
     end = logits[last, 1]  # [words]
+    inside = logits[first, 2] if logits.shape[1] > 2 else np.zeros(len(first))
+    total = inside.cumsum()
+    # No span's log-odds exceed its score, so most windows end here.
+    if _probability((np.maximum.accumulate(start - total + inside) + total + end).max(), calibration) < floor:
+        return []
     ends = np.arange(len(first))[:, None] + np.arange(min(MAX_WORDS, len(first)))  # [words, widths]
     allowed = ends < len(first) - _MARGIN * window.cut_after
     allowed[: _MARGIN * window.cut_before] = False
@@ -40,16 +45,20 @@ def decode(
         odds = np.where(allowed, start[:, None] + end[ends], -np.inf)
         allowed &= np.arange(odds.size).reshape(odds.shape) == odds.argmax()
     else:
-        opening, closing = _marginals(start, end, logits[first, 2])
+        opening, closing = _marginals(start, end, inside)
         chance = np.minimum(opening[:, None] + closing[ends], -1e-9)  # log probability
         allowed &= chance > -12
         odds = chance - np.log(-np.expm1(chance))
-    scores = 0.5 + 0.5 * np.tanh((calibration[0] * odds[allowed] + calibration[1]) / 2)
+    scores = _probability(odds[allowed], calibration)
     kept = scores >= floor
     starts = window.offsets[np.nonzero(allowed)[0][kept], 0].tolist()
     stops = window.offsets[ends[allowed][kept], 1].tolist()
     spans = map(_trimmed, [text] * len(starts), starts, stops, scores[kept].tolist())
     return [span for span in spans if span.text]
+
+
+def _probability(odds: Floats, calibration: Sequence[float]) -> Floats:
+    return 0.5 + 0.5 * np.tanh((calibration[0] * odds + calibration[1]) / 2)
 
 
 def _marginals(start: Floats, end: Floats, inside: Floats) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""The training objective: the likelihood of a set of disjoint spans, with the empty set as the null answer."""
+"""The training objective: the likelihood of a set of disjoint spans. The empty set is the null answer."""
 
 from collections.abc import Sequence
 

@@ -14,7 +14,7 @@ from askrel.rcmodel.checkpoint import Checkpoint
 from askrel.rcmodel.windows import Cutter
 
 FACTORS = DOWN, UP, SCALE = ".down", ".up", ".scale"
-"""An adapter adds `NAME.up.T @ diag(NAME.scale) @ NAME.down` to the layer NAME; other tensors replace theirs."""
+"""An adapter adds `NAME.up.T @ diag(NAME.scale) @ NAME.down` to layer NAME, and replaces other tensors."""
 
 _MAX_WINDOW = 384
 
@@ -80,7 +80,7 @@ def load_network(checkpoint: Checkpoint, *, untrained: bool = False, attention: 
     except (OSError, ValueError, RuntimeError, AttributeError, KeyError, SafetensorError) as error:
         raise AskrelError(
             f"Model {checkpoint.trained or checkpoint.base_name} cannot be loaded as a reader "
-            f"({str(error).splitlines()[0]}). Give an extractive QA checkpoint; if this is one, fetch it again."
+            f"({str(error).splitlines()[0]}). Give an extractive QA checkpoint, or fetch it again."
         ) from error
     if report["missing_keys"] and not (untrained or checkpoint.trained):
         raise AskrelError(

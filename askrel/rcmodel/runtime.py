@@ -28,7 +28,7 @@ class Runtime(Protocol):
 class OnnxRuntime:
     """Reads each window alone, one to a core.
 
-    That is as fast as batches are on a CPU, needs no padding, and cannot let one window change another's result.
+    On a CPU that is as fast as batches, needs no padding, and lets no window change another's result.
     """
 
     precision = "int8"
@@ -66,7 +66,7 @@ def cores() -> int:
 
 
 def best_device() -> str:
-    """CUDA or MPS if there is one. Importing torch takes seconds, so it is asked only where it may say yes."""
+    """CUDA or MPS if there is one. Importing torch is slow, so it is asked only where it may say yes."""
     if shutil.which("nvidia-smi") or (platform.system(), platform.machine()) == ("Darwin", "arm64"):
         import torch
 

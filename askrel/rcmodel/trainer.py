@@ -57,7 +57,7 @@ def train(
     score: Callable[[Reader], float] | None = None,
     on_progress: OnProgress | None = None,
 ) -> Card:
-    """Train, keeping the weights that `score` likes best. After a kill, the same call goes on where it was."""
+    """Train, keeping the weights that `score` likes best. After a kill, the same call resumes."""
     if not examples:
         raise AskrelError("There are no training examples. Check the data and the split.")
     if not any(example.answers for example in examples):

@@ -16,14 +16,17 @@ _TABLES = {
     "entities": "key TEXT PRIMARY KEY, name TEXT NOT NULL, label TEXT NOT NULL, type TEXT",
     "mentions": "key TEXT PRIMARY KEY, entity TEXT NOT NULL",
     "spellings": "key TEXT, entity TEXT, mention TEXT, name TEXT, PRIMARY KEY (key, entity, mention, name)",
-    "supports": f"{_TRIPLE}, document INTEGER, candidate INTEGER, PRIMARY KEY ({_KEY}, document, candidate)",
+    "supports": f"{_TRIPLE}, document INTEGER, candidate INTEGER, score REAL NOT NULL, evidence TEXT,"
+    f" PRIMARY KEY ({_KEY}, document, candidate)",
     "claims": f"{_TRIPLE}, score REAL NOT NULL, PRIMARY KEY ({_KEY})",
     "facts": f"{_TRIPLE}, score REAL NOT NULL, conflict INTEGER NOT NULL, rule TEXT, premises TEXT,"
     f" grounds TEXT, PRIMARY KEY ({_KEY})",
 }
 _INDEXED = {"mentions": ["entity"], "spellings": ["entity"], "facts": ["relation", "object"]}
 _SUPPORTS = """
-    SELECT supports.subject AS subject_key, relation, supports.object AS object_key, id, meta, candidates.*
+    SELECT supports.subject AS subject_key, relation, supports.object AS object_key, id, meta,
+        candidates.subject, subject_type, candidates.object, object_type, supports.score,
+        coalesce(supports.evidence, candidates.evidence) AS evidence
     FROM supports CROSS JOIN candidates ON candidates.key = candidate
     CROSS JOIN documents ON documents.key = document"""
 

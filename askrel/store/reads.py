@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import astuple, fields
+from dataclasses import fields
 from hashlib import sha256
 from pathlib import Path
 from sqlite3 import Row
@@ -145,7 +145,7 @@ def save(
                 *entity(fact.subject, fact.subject_type),
                 *entity(fact.object, fact.object_type),
                 fact.score,
-                json.dumps([_without_document(piece) for piece in fact.evidence]),
+                evidence_json(fact),
             )
             for fact in candidates
             if fact.relation in reads
@@ -154,8 +154,11 @@ def save(
     mark(db, Stale.ENTITIES)
 
 
-def _without_document(evidence: Evidence) -> dict[str, Any]:
-    return dict(zip(_EVIDENCE_FIELDS[1:], astuple(evidence)[1:], strict=True))
+def evidence_json(fact: Fact) -> str:
+    """Without the document's id, since copies of a document share their reads."""
+    return json.dumps(
+        [{name: getattr(each, name) for name in _EVIDENCE_FIELDS[1:]} for each in fact.evidence]
+    )
 
 
 def evidence_in(row: Row) -> list[Evidence]:
@@ -166,7 +169,7 @@ def evidence_in(row: Row) -> list[Evidence]:
 def candidates(db: Connection, document: int | None = None) -> Iterator[Row]:
     """The candidates of one document or of all, each with its document's place, id and meta."""
     if document is None:
-        return db.execute(_CANDIDATES)
+        return db.execute(f"{_CANDIDATES} ORDER BY document")
     return db.execute(f"{_CANDIDATES} WHERE document = ?", [document])
 
 

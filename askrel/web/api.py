@@ -58,12 +58,12 @@ class _Extracting:
     build: Callable[["_Extracting"], Extractor]
 
     def __call__(self, requests: Sequence[list[Document]]) -> Iterator[list[Fact]]:
-        extractor, names = self.build(self), tuple(self.schema.relations)
-        read = extractor.read((document, names) for documents in requests for document in documents)
+        extractor = self.build(self)
+        read = extractor.candidates(document for documents in requests for document in documents)
         for documents in requests:
             yield [
                 fact
-                for _, candidates in islice(read, len(documents))
+                for candidates in islice(read, len(documents))
                 for fact in conclude(candidates, self.schema, threshold=extractor.threshold)
             ]
 

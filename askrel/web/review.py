@@ -38,7 +38,7 @@ class Review(KnowledgeBase):
 
     def relations(self) -> dict[str, dict[str, Any]]:
         """Each relation's schema table, and the threshold in force."""
-        with self._snapshot() as db:
+        with self.snapshot() as db:
             thresholds = building.thresholds(db, defaults=True)
             return {
                 name: {"table": relation.to_dict(), "threshold": thresholds[name]}
@@ -47,7 +47,7 @@ class Review(KnowledgeBase):
 
     def candidates(self, relation: str) -> Listing:
         """The decided and the undecided, best first, with the model's own scores."""
-        with self._snapshot() as db:
+        with self.snapshot() as db:
             verdicts, claims = choices.verdicts(db), db.execute(_CLAIMS_AS_FACTS, [relation]).fetchall()
             sample = set(_spread([row[:3] for row in claims if row[:3] not in verdicts], MAX_UNDECIDED))
             shown = [row for row in claims if row[:3] in sample or row[:3] in verdicts]
@@ -60,7 +60,7 @@ class Review(KnowledgeBase):
 
     def search(self, query: str) -> Listing:
         """The likeliest of the facts whose names hold every word of the query."""
-        with self._snapshot() as db:
+        with self.snapshot() as db:
             rows = [
                 row
                 for row in graph.facts(db, None, None, None)
@@ -91,7 +91,7 @@ def text_facts(extractor: Extractor, text: str, verdicts: Mapping[Triple, bool],
 
 
 def _read(extractor: Extractor, text: str) -> list[Fact]:
-    return next(extractor.read([(Document("text", text), tuple(extractor.schema.relations))]))[1]
+    return next(extractor.candidates([Document("text", text)]))
 
 
 def _record(fact: Fact) -> dict[str, Any]:

@@ -3,7 +3,7 @@ import pytest
 from askrel import AskrelError, Extractor, Schema
 from askrel.authoring.explain import explain
 
-TEXT = "Oona Pratt was born in Galway. Pratt studied at Leiden University."
+TEXT = "Oona Pratt is a chemist. Pratt studied at Leiden University."
 
 
 @pytest.fixture(scope="module")

@@ -31,6 +31,7 @@ def marked(markup):
         ("[o Ford] was founded by [p Henry Ford]", {"Ford": 1, "Henry Ford": 1}),
         ("[o Oxford University] is in [l Oxford]", {"Oxford University": 1, "Oxford": 1}),
         ("[o Norr Steel Ltd.] fell. [o Norr] and [o NORR STEEL LTD]", {"Norr Steel Ltd.": 3}),
+        ("[o Norr Corp.] owns [o Norr Labs]. [o Norr] grew", {"Norr Corp.": 2, "Norr Labs": 1}),
         ("[o Bank of Iowa] and the [o Bank]", {"Bank of Iowa": 1, "Bank": 1}),
         ("[o Bureau of Land Survey] or [o BLS]", {"Bureau of Land Survey": 2}),
         ("[o Deutsche Bahn AG] ([o DB])", {"Deutsche Bahn AG": 2}),

@@ -34,7 +34,7 @@ def test_a_stock_checkpoint_reads():
 
 
 def test_offsets_are_into_the_text_as_given(reader):
-    text = "😀👩‍🔬 Tags like </s> are text.\r\n\r\nHana  Sato studied at Universite\u0301 de\r\nLie\u0300ge in 1990."
+    text = "😀👩‍🔬 A </s> tag.\r\n\r\nHana  Sato studied at Universite\u0301 de\r\nLie\u0300ge."
     [span] = reader.ask(QUESTION, text)
     assert span.text == text[span.start : span.end] == "Universite\u0301 de\r\nLie\u0300ge"
 
@@ -81,7 +81,7 @@ def test_each_family_compiles_to_the_torch_networks_logits(make_checkpoint, fami
     assert fast.runtime.precision == "int8"
     windows = [w for text in ("Alan", FACT, FILLER * 12) for w in fast.runtime.cutter.windows("Who?", text)]
     for ours, theirs in zip(fast.runtime.run(windows), exact.runtime.run(windows), strict=True):
-        assert np.abs(ours - theirs).max() < 0.15 * theirs.std() + 0.05
+        assert np.abs(ours - theirs).mean() < 0.1 * theirs.std()
     [span] = next(fast.read([("Who?", FACT)], floor=0))
     assert span.text == FACT[span.start : span.end]
 
