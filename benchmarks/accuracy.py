@@ -6,16 +6,16 @@ SHARED holds `data/` and `cases/`. `--dev` reads the splits that may be tuned on
 import argparse
 import gzip
 import json
+import re
+import string
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from transformers.data.metrics.squad_metrics import compute_f1
-
 from askrel import Document, Extractor, Reader, Relation, Schema
 from askrel.data_gen.corpora.uw import read_uw
-from askrel.eval.metrics import Tally, answer_words, calibration_error, is_right_span, tally
+from askrel.eval.metrics import Tally, answer_words, calibration_error, is_right, is_right_span, tally
 from askrel.text import find
 from benchmarks import triples
 from recipe.policy import DEV, Policy
@@ -35,15 +35,15 @@ class Bench:
     reader: Reader
     dev: bool
     screen: bool
+    threshold: float | None
 
     @property
     def data(self) -> Path:
         return self.shared / "data"
 
     def extractor(self, schema: Schema | Path) -> Extractor:
-        return Extractor(
-            schema if isinstance(schema, Schema) else Schema.load(schema), self.reader, screen=self.screen
-        )
+        schema = schema if isinstance(schema, Schema) else Schema.load(schema)
+        return Extractor(schema, self.reader, screen=self.screen, threshold=self.threshold)
 
     def unseen_rows(self) -> list:
         unseen = DEV if self.dev else Policy.load(self.data).never
@@ -68,12 +68,15 @@ def uw(bench: Bench) -> Iterator[str]:
 
 
 def uw_extracted(bench: Bench) -> Iterator[str]:
-    """The same rows through the extractor, so through the screen, where the sentence names the subject."""
+    """The same rows through the extractor and its screen, which must find the subject by itself."""
     rows = [row for row in bench.unseen_rows() if "{x}" in row.template and any(find(row.subject, row.text))]
-    names = {template: f"r{number}" for number, template in enumerate(sorted({row.template for row in rows}))}
+    names = {template: f"r{n}" for n, template in enumerate(sorted({row.template for row in rows}))}
     extractor = bench.extractor(Schema(Relation(name, template) for template, name in names.items()))
-    jobs = ((Document("row", row.text, (row.subject,)), [names[row.template]]) for row in rows)
-    found = ([f.object for f in facts if f.score >= extractor.threshold] for _, facts in extractor.read(jobs))
+    read = extractor.read((Document("row", row.text), [names[row.template]]) for row in rows)
+    found = (
+        [f.object for f in facts if f.score >= extractor.threshold and is_right([f.subject], [row.subject])]
+        for row, (_, facts) in zip(rows, read, strict=True)
+    )
     yield f"{len(rows)} rows: {shown(tally(rows, found))}"
 
 
@@ -134,8 +137,14 @@ def squad(bench: Bench) -> Iterator[str]:
         for span in sorted(spans[1:], key=lambda span: abs(span.start - start)):
             if not answer_words([text[min(end, span.end) : max(start, span.start)]]):
                 start, end = min(start, span.start), max(end, span.end)
-        total += max(compute_f1(gold, text[start:end]) for gold in [a["text"] for a in qa["answers"]] or [""])
+        total += max(_token_f1(gold, text[start:end]) for gold in [a["text"] for a in qa["answers"]] or [""])
     yield f"{len(rows)} questions: F1 {100 * total / len(rows):.1f}"
+
+
+def _token_f1(gold: str, predicted: str) -> float:
+    bare = (text.lower().translate(str.maketrans("", "", string.punctuation)) for text in (gold, predicted))
+    a, b = (Counter(re.sub(r"\b(a|an|the)\b", " ", text).split()) for text in bare)
+    return 2 * (a & b).total() / (a.total() + b.total()) if a and b else float(a == b)
 
 
 BENCHMARKS = {
@@ -149,10 +158,17 @@ if __name__ == "__main__":
     parser.add_argument("names", nargs="*", default=list(BENCHMARKS), help=", ".join(BENCHMARKS))
     parser.add_argument("--model")
     parser.add_argument("--precision")
+    parser.add_argument("--threshold", type=float, help="for extraction")
     parser.add_argument("--dev", action="store_true")
     parser.add_argument("--no-screen", action="store_true")
     args = parser.parse_intermixed_args()
-    bench = Bench(args.shared, Reader(args.model, precision=args.precision), args.dev, not args.no_screen)
+    bench = Bench(
+        args.shared,
+        Reader(args.model, precision=args.precision),
+        args.dev,
+        not args.no_screen,
+        args.threshold,
+    )
     for name in args.names:
         for line in BENCHMARKS[name](bench):
             print(f"{name:18} {line}", flush=True)

@@ -70,4 +70,4 @@ def experiment(
 
             plot(results, output)
         else:
-            complain("no plots without matplotlib. Install askrel[plots], and run this again.")
+            complain("no plots without matplotlib. In askrel's folder, run: pip install '.[plots]'")

@@ -29,7 +29,7 @@ def serve(
 ) -> None:
     """Open the workbench, and answer POST /api/ask and /api/extract."""
     if not all(map(find_spec, ("fastapi", "fastapi_offline", "uvicorn"))):
-        raise AskrelError("Serving needs the serve extra. Install it with: pip install 'askrel[serve]'")
+        raise AskrelError("Serving needs the serve extra. In askrel's folder, run: pip install '.[serve]'")
     from askrel.rcmodel.reader import Reader
     from askrel.web.app import create_app
     from askrel.web.guard import check_token

@@ -29,7 +29,7 @@ ROUND = 2000
 def check(address: str | None) -> None:
     """Refuse at once what Ray would refuse after minutes of retries."""
     if not find_spec("ray"):
-        raise AskrelError("Ray is not installed. Run: pip install 'askrel[ray]'")
+        raise AskrelError("Ray is not installed. In askrel's folder, run: pip install '.[ray]'")
     if address in (None, "auto"):
         return
     try:

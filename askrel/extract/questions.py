@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +18,11 @@ from askrel.rcmodel.decode import Floats
 from askrel.records import SUBJECT, Span
 from askrel.text import collapse
 
-SCREEN = -1.25
-"""A question is asked where the scout's log-odds of an answer are at least this."""
+SCREEN = -1.1
+"""A question about a sentence of usual length is asked if the scout's log-odds of an answer reach this."""
 
-FARTHER = 1.0
-"""How much higher they must be for each earlier sentence read with it: that costs more and finds less."""
+GIVEN_SCREEN = -2.5
+"""The same for a subject that the user named: those are few, and each of their facts is wanted."""
 
 UNSURE = (0.2, 0.6)
 """A relation's other templates are asked only if the first gives an answer with a score in this range."""
@@ -96,7 +97,7 @@ class Planner:
             promise = layout.survey.promise(passage.mention.place, passage.focus, vectors)
         means = np.add.reduceat(promise, firsts[:-1]) / np.diff(firsts)  # The templates vote.
         name = asked_name(layout, passage)
-        least = SCREEN + FARTHER * (len(passage.parts) - 1) if self._screen else -np.inf
+        least = _least_odds(layout, passage) if self._screen else -np.inf
         for index in np.nonzero(means >= least)[0]:
             own = promise[firsts[index] : firsts[index + 1]]
             ranked = sorted(zip(-own, relations[index].questions, strict=True))
@@ -128,6 +129,13 @@ class Planner:
             [template for each in relations for template in each.questions if self._screen]
         )
         return relations, vectors, [0, *accumulate(len(each.questions) for each in relations)]
+
+
+def _least_odds(layout: Layout, passage: Passage) -> float:
+    """A long passage costs more to read, and one that hangs on a pronoun also finds less."""
+    length = sum(end - start for start, end in passage.parts)
+    usual = SCREEN if layout.given is None else GIVEN_SCREEN
+    return usual + 0.7 * log(length / 150) + len(passage.parts) - 1
 
 
 def is_filter(types: Sequence[str]) -> bool:

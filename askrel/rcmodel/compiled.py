@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -17,6 +18,7 @@ PROBE = "overflow.onnx"
 REFUSED = 3
 """The compiler's exit status when its last line is a message for the user."""
 
+_MAX_BYTES = 4 << 30
 _FORMAT = 2  # Raise it when `compile.py` or `network.py` would give another graph.
 
 
@@ -53,8 +55,20 @@ def build(checkpoint: Checkpoint, folder: Path) -> None:
                     cause += "Free some disk space and memory, or use --precision fp32."
                 raise AskrelError(cause)
             draft.rename(folder)
+            _evict(folder)
     except OSError as error:
         raise AskrelError(
             f"{folder.parent}: cannot write the model cache ({error.strerror}). "
             "Set ASKREL_CACHE to a folder that you can write to."
         ) from error
+
+
+def _evict(newest: Path) -> None:
+    """Keep the cache's size in bounds, by deleting the other compiled models that were used longest ago."""
+    folders = [marker.parent for marker in newest.parent.glob(f"{'[0-9a-f]' * 24}/{PROBE}")]
+    total = 0
+    with suppress(OSError):  # Another process is doing the same.
+        for folder in sorted(folders, key=lambda folder: -folder.stat().st_mtime):
+            total += sum(path.stat().st_size for path in folder.iterdir())
+            if total > _MAX_BYTES and folder != newest:
+                shutil.rmtree(folder)

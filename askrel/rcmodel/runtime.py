@@ -5,6 +5,7 @@ import platform
 import shutil
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -108,6 +109,8 @@ def _load_compiled(checkpoint: Checkpoint, threads: int | None) -> OnnxRuntime |
     def load() -> OnnxRuntime | None:
         if not folder.is_dir():
             build(checkpoint, folder)
+        with suppress(OSError):  # The cache may be read-only.
+            os.utime(folder)
         return OnnxRuntime(folder, threads) if any(folder.glob(GRAPH + "*")) else None
 
     try:

@@ -5,7 +5,7 @@ import pytest
 
 from askrel import AskrelError, Evidence, Fact, Schema
 from askrel.extract import rules
-from askrel.extract.conclusions import combine, conclude
+from askrel.extract.conclusions import combine, conclude, contested
 
 
 def evidence(sentence, score):
@@ -134,3 +134,12 @@ def test_closure_with_cycles_equals_the_plain_fixed_point_in_any_order(seed):
     assert derived == rules.derive(dict(reversed(stated.items())), relations)
     for triple, how in derived.items():
         assert how.score == min(stated[ground] for ground in rules.grounds(triple, derived))
+
+
+@pytest.mark.parametrize(("scores", "expected"), [((0.8, 0.5), (0.8, 0.2)), ((0.99, 0.9), (0.99, 0.9))])
+def test_a_relation_lowers_only_a_doubtful_neighbour(scores, expected):
+    rivals = [
+        fact("Jaws", name, "Ann", score) for name, score in zip(("director", "author"), scores, strict=True)
+    ]
+    other_subject = fact("Heat", "author", "Ann", 0.5)
+    assert [each.score for each in contested([*rivals, other_subject])] == pytest.approx([*expected, 0.5])

@@ -10,6 +10,7 @@ import pytest
 import transformers
 
 from askrel import AskrelError, Reader
+from askrel.rcmodel import compiled
 from askrel.rcmodel.checkpoint import SHIPPED, STOCK, Checkpoint
 from askrel.rcmodel.compiled import GRAPH, cache_folder
 
@@ -91,6 +92,17 @@ def test_a_damaged_cache_is_rebuilt(tiny_checkpoint, tmp_path, monkeypatch):
     expected = list(Reader(tiny_checkpoint, device="cpu").read([("Who?", FACT)], floor=0))
     (cache_folder(Checkpoint.find(tiny_checkpoint)) / GRAPH).write_text("damaged")
     assert list(Reader(tiny_checkpoint, device="cpu").read([("Who?", FACT)], floor=0)) == expected
+
+
+def test_a_full_cache_drops_old_models_and_nothing_else(tiny_checkpoint, tmp_path, monkeypatch):
+    monkeypatch.setenv("ASKREL_CACHE", str(tmp_path))
+    monkeypatch.setattr(compiled, "_MAX_BYTES", 1)
+    for name in ("0" * 24, "notes"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / compiled.PROBE).write_text("old")
+    Reader(tiny_checkpoint, device="cpu")
+    kept = {path for path in tmp_path.iterdir() if path.is_dir()}
+    assert kept == {cache_folder(Checkpoint.find(tiny_checkpoint)), tmp_path / "notes"}
 
 
 def test_models_that_cannot_read_are_refused(make_checkpoint, tmp_path):
