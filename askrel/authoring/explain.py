@@ -10,7 +10,6 @@ from askrel.extract.passages import Passage
 from askrel.extract.questions import asked_name
 from askrel.querify.names import did_you_mean
 from askrel.querify.relation import Relation
-from askrel.rcmodel.decode import distinct
 from askrel.records import SUBJECT, Document, Fact, Span
 
 _NEAR_MISSES = 3
@@ -74,8 +73,8 @@ def _report(
     text = passage.text(layout.text)
     questions = [template.replace(SUBJECT, asked_name(layout, passage)) for template in relation.questions]
     templates = []
-    found = extractor.reader.spans(((question, text) for question in questions), floor=0)
-    for question, spans in zip(questions, map(distinct, found), strict=True):
+    found = extractor.reader.read(((question, text) for question in questions), floor=0)
+    for question, spans in zip(questions, found, strict=True):
         shown = [span for span in spans if span.score >= threshold]
         shown += [
             span

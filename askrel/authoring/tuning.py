@@ -4,7 +4,6 @@ import random
 import tomllib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass, replace
 from heapq import nsmallest
 from pathlib import Path
@@ -107,7 +106,7 @@ def tune(
         device=device,
     )
     card = trainer.train(examples, out, settings=settings, on_progress=on_progress)
-    replace(card, threshold=old.threshold, calibration=(old.calibration[0], old.calibration[1])).save(out)
+    replace(card, threshold=old.threshold, calibration=old.calibration).save(out)
 
     readers = old, Reader(out, device=device)
     bars = {name: each.threshold or 0.0 for name, each in base.info().relations.items()}
@@ -150,9 +149,7 @@ def _samples(base: KnowledgeBase, rng: random.Random) -> dict[str, list[_Case]]:
 
 def _as_read(reader: Reader, examples: Sequence[Example]) -> Iterator[Example]:
     """The examples with the network's own probabilities, so that training on them holds it in place."""
-    raw = copy(reader)
-    raw.calibration = (1.0, 0.0)
-    found = raw.spans(((example.question, example.text) for example in examples), floor=FLOOR / 5)
+    found = reader.spans(((example.question, example.text) for example in examples), floor=FLOOR / 5)
     return map(_with_answers, examples, found)
 
 

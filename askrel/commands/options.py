@@ -17,7 +17,7 @@ Precision = Annotated[
 ]
 Threshold = Annotated[
     float | None,
-    typer.Option(min=0, max=1, help="The lowest score to keep.", show_default="the reader's own"),
+    typer.Option(min=0, max=1, help="The lowest score to keep.", show_default="chosen for the model"),
 ]
 
 ENGLISH_MODELS = (None, "large")

@@ -19,8 +19,8 @@ from askrel.records import Document, Fact
 Job = tuple[Document, Sequence[str]]
 """A document, and the names of the relations to read it for."""
 
-THRESHOLD = 0.4
-"""The least default threshold: in whole documents, fewer questions have answers than in a dev set."""
+THRESHOLD = 0.35
+"""The default for askrel's calibrated readers: it gave the best mean F1 on four dev sets."""
 
 _METHOD = 1  # Raise it when a change to this package gives other candidates, so that stores read again.
 _CHUNK = 30_000  # Characters of documents in hand at a time.
@@ -47,7 +47,8 @@ class Extractor:
         self.schema = schema
         self.reader = reader or Reader()
         self.scout = scout or Scout.load(device=self.reader.device, threads=self.reader.threads)
-        self.threshold = max(THRESHOLD, self.reader.threshold) if threshold is None else threshold
+        default = THRESHOLD if self.reader.calibration else self.reader.threshold
+        self.threshold = default if threshold is None else threshold
         self.screen = screen
         self.names = None if subjects is None else NameList(subjects)
         self.planner = Planner(list(schema.relations.values()), self.scout, screen=screen)

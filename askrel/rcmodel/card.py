@@ -25,8 +25,8 @@ class Card:
     figures: dict[str, float] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     threshold: float = 0.5
-    calibration: tuple[float, float] = (1.0, 0.0)
-    """The slope and intercept that turn the network's log-odds into calibrated ones."""
+    calibration: tuple[float, float] | None = None
+    """The slope and intercept for `decode.calibrated`; None leaves the network's own probabilities."""
 
     @classmethod
     def load(cls, folder: Path) -> "Card":

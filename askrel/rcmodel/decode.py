@@ -6,7 +6,7 @@ token's start and end logits. So a span beats null where its score is positive.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from math import exp, log1p
+from math import exp, log, log1p
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,9 +24,7 @@ _MARGIN = 4  # An answer this many words from a cut may be part of a longer one:
 _BRACKETS = {")": "(", "]": "[", "”": "“"}
 
 
-def decode(
-    text: str, window: Window, logits: Floats, *, floor: float, calibration: Sequence[float] = (1.0, 0.0)
-) -> list[Span]:
+def decode(text: str, window: Window, logits: Floats, *, floor: float) -> list[Span]:
     """The window's answers with a probability of `floor` or more. They may overlap."""
     logits = logits.astype(np.float64)
     first, last = window.tokens.T
@@ -35,7 +33,7 @@ def decode(
     inside = logits[first, 2] if logits.shape[1] > 2 else np.zeros(len(first))
     total = inside.cumsum()
     # No span's log-odds exceed its score, so most windows end here.
-    if _probability((np.maximum.accumulate(start - total + inside) + total + end).max(), calibration) < floor:
+    if _probability((np.maximum.accumulate(start - total + inside) + total + end).max()) < floor:
         return []
     ends = np.arange(len(first))[:, None] + np.arange(min(MAX_WORDS, len(first)))  # [words, widths]
     allowed = ends < len(first) - _MARGIN * window.cut_after
@@ -49,7 +47,7 @@ def decode(
         chance = np.minimum(opening[:, None] + closing[ends], -1e-9)  # log probability
         allowed &= chance > -12
         odds = chance - np.log(-np.expm1(chance))
-    scores = _probability(odds[allowed], calibration)
+    scores = _probability(odds[allowed])
     kept = scores >= floor
     starts = window.offsets[np.nonzero(allowed)[0][kept], 0].tolist()
     stops = window.offsets[ends[allowed][kept], 1].tolist()
@@ -57,8 +55,8 @@ def decode(
     return [span for span in spans if span.text]
 
 
-def _probability(odds: Floats, calibration: Sequence[float]) -> Floats:
-    return 0.5 + 0.5 * np.tanh((calibration[0] * odds + calibration[1]) / 2)
+def _probability(odds: Floats | float) -> Floats:
+    return 0.5 + 0.5 * np.tanh(odds / 2)
 
 
 def _marginals(start: Floats, end: Floats, inside: Floats) -> tuple[Floats, Floats]:
@@ -107,6 +105,21 @@ def distinct(spans: Iterable[Span]) -> list[Span]:
             taken.update(characters)
             kept.setdefault(collapse(span.text).casefold(), span)
     return list(kept.values())
+
+
+def calibrated(spans: Sequence[Span], slope: float, intercept: float) -> list[Span]:
+    """One window's distinct answers, with Platt scaling.
+
+    Each is first credited with the probability of its rival boundaries: doubt about where a long answer ends
+    is no doubt that there is one.
+    """
+    answers = []
+    for span in distinct(spans):
+        chance = min(max(sum(other.score for other in spans if overlap(other, span)), 1e-9), 1 - 1e-6)
+        answers.append(
+            replace(span, score=float(_probability(slope * log(chance / (1 - chance)) + intercept)))
+        )
+    return answers
 
 
 def agrees(a: Span, b: Span) -> bool:

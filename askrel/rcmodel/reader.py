@@ -7,7 +7,7 @@ from pathlib import Path
 from askrel.errors import AskrelError
 from askrel.rcmodel.card import Card
 from askrel.rcmodel.checkpoint import SHIPPED, Checkpoint
-from askrel.rcmodel.decode import decode, distinct, vote
+from askrel.rcmodel.decode import calibrated, decode, distinct, vote
 from askrel.rcmodel.runtime import Runtime, load_runtime
 from askrel.rcmodel.windows import Window
 from askrel.records import Span
@@ -15,6 +15,7 @@ from askrel.records import Span
 FLOOR = 0.05
 """Answers less likely than this take no part in a vote, and are not kept as candidates."""
 
+_RIVALS = 0.01  # The least probability at which a span counts in calibration.
 _CHUNK = 200_000  # Characters of questions and texts in hand at a time.
 
 
@@ -49,7 +50,7 @@ class Reader:
         card = card or Card(base="", base_digest="")
         self.runtime = runtime
         self.threshold = card.threshold
-        self.calibration = tuple(card.calibration)
+        self.calibration = card.calibration
         self.relations_seen = frozenset(card.relations_seen)
         self.fingerprint = f"{digest[:24]} {runtime.precision} {self.calibration}"
 
@@ -59,7 +60,12 @@ class Reader:
 
     def read(self, pairs: Iterable[tuple[str, str]], *, floor: float | None = None) -> Iterator[list[Span]]:
         """`ask` for each (question, text), lazily. `floor` replaces the reader's threshold."""
-        return map(distinct, self.spans(pairs, floor=self.threshold if floor is None else floor))
+        floor = self.threshold if floor is None else floor
+        for windows in self._decoded(pairs, min(floor, _RIVALS) if self.calibration else floor):
+            scored = (
+                calibrated(spans, *self.calibration) if self.calibration else spans for spans in windows
+            )
+            yield distinct(span for spans in scored for span in spans if span.score >= floor)
 
     def vote(
         self, items: Iterable[tuple[Sequence[str], str]], *, floor: float | None = None
@@ -73,7 +79,11 @@ class Reader:
             yield [span for span in vote(list(islice(answers, len(questions)))) if span.score >= floor]
 
     def spans(self, pairs: Iterable[tuple[str, str]], *, floor: float) -> Iterator[list[Span]]:
-        """Every span with a probability of `floor` or more, rival boundaries and repeats included."""
+        """Every span to which the network gives `floor` or more, rival boundaries and repeats included."""
+        return ([span for spans in windows for span in spans] for windows in self._decoded(pairs, floor))
+
+    def _decoded(self, pairs: Iterable[tuple[str, str]], floor: float) -> Iterator[list[list[Span]]]:
+        """For each pair, the spans of each of its windows."""
         pairs = iter(pairs)
         while True:
             chunk: list[tuple[str, list[Window]]] = []
@@ -81,11 +91,7 @@ class Reader:
             if not chunk:
                 return
             for text, windows in chunk:
-                yield [
-                    span
-                    for window in windows
-                    for span in decode(text, window, next(logits), floor=floor, calibration=self.calibration)
-                ]
+                yield [decode(text, window, next(logits), floor=floor) for window in windows]
 
     def _cut(
         self, pairs: Iterator[tuple[str, str]], chunk: list[tuple[str, list[Window]]]

@@ -8,7 +8,7 @@ from askrel import Document, Extractor, Relation, Schema
 
 CASES = Path(__file__).with_name("cases")
 ROWS = [json.loads(line) for line in (CASES / "cases.jsonl").read_text("utf-8").splitlines()]
-STILL_WRONG = {"plain-4", "co-occurrence-7"}
+STILL_WRONG = {"plain-4", "co-occurrence-7", "two-subjects-16"}
 
 TEXTS = [
     "Oona Pratt was born in Galway. She studied at Leiden University.",

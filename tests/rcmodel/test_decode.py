@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from askrel import Example, Span
-from askrel.rcmodel.decode import decode, distinct, vote
+from askrel.rcmodel.decode import calibrated, decode, distinct, vote
 from askrel.rcmodel.loss import answer_spans, log_partition, targets, word_scores
 from askrel.rcmodel.windows import Window
 from askrel.text import words
@@ -61,6 +61,14 @@ def test_an_answer_at_a_cut_is_left_to_the_next_window():
     text, logits = "a b c d e f Kyoto", np.array([[0, 0]] + [[-9, -9]] * 6 + [[5, 5]])
     assert decode(text, window_of(text), logits, floor=0.5)[0].text == "Kyoto"
     assert decode(text, window_of(text, cut_after=True), logits, floor=0.5) == []
+
+
+def test_doubt_about_a_boundary_does_not_lose_the_answer():
+    spans = [Span("coal", 0, 4, 0.3), Span("coal fell", 0, 9, 0.35), Span("rain", 20, 24, 0.2)]
+    assert [(s.text, round(s.score, 2)) for s in calibrated(spans, 1, 0)] == [
+        ("coal fell", 0.65),
+        ("rain", 0.2),
+    ]
 
 
 def test_distinct_drops_overlaps_and_repeats():
