@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from askrel.errors import OnProgress
+from askrel.errors import AskrelError, OnProgress
 from askrel.extract.answers import admissible, candidates
 from askrel.extract.conclusions import conclude, contested
 from askrel.extract.layout import Layout
@@ -19,8 +19,8 @@ from askrel.records import Document, Fact
 Job = tuple[Document, Sequence[str]]
 """A document, and the names of the relations to read it for."""
 
-THRESHOLD = 0.35
-"""The default for askrel's calibrated readers: it gave the best mean F1 on four dev sets."""
+MAX_CHARACTERS = 10_000_000
+"""In one document, which is held whole, at about 400 bytes a character."""
 
 _METHOD = 1  # Raise it when a change to this package gives other candidates, so that stores read again.
 _CHUNK = 30_000  # Characters of documents in hand at a time.
@@ -47,8 +47,7 @@ class Extractor:
         self.schema = schema
         self.reader = reader or Reader()
         self.scout = scout or Scout.load(device=self.reader.device, threads=self.reader.threads)
-        default = THRESHOLD if self.reader.calibration else self.reader.threshold
-        self.threshold = default if threshold is None else threshold
+        self.threshold = self.reader.threshold if threshold is None else threshold
         self.screen = screen
         self.names = None if subjects is None else NameList(subjects)
         self.planner = Planner(list(schema.relations.values()), self.scout, screen=screen)
@@ -83,6 +82,8 @@ class Extractor:
         chunk: list[Job] = []
         size = 0
         for job in jobs:
+            if len(job[0].text) > MAX_CHARACTERS:
+                raise AskrelError(f"{job[0].id}: over {MAX_CHARACTERS:,} characters. Split it into parts.")
             chunk.append(job)
             if (size := size + len(job[0].text) + 50) > _CHUNK:
                 yield from self._read_chunk(chunk)

@@ -22,11 +22,8 @@ _JOINED = regex.compile(r"-\p{Lu}")
 
 class NameList:
     def __init__(self, names: Names) -> None:
-        aliases = (
-            names
-            if isinstance(names, Mapping)
-            else dict.fromkeys([names] if isinstance(names, str) else names, ())
-        )
+        names = [names] if isinstance(names, str) else names
+        aliases = names if isinstance(names, Mapping) else dict.fromkeys(names, ())
         self.spellings = {
             collapse(name): list(dict.fromkeys([name, _QUALIFIER.sub("", name), *others]))
             for name, others in aliases.items()
@@ -58,14 +55,14 @@ def _mentions(spelling: str, text: str, survey: Survey, found: MentionIndex) -> 
     matches = _matches(spelling, text, survey)
     same: set[Entity] = set()
     longer: set[Entity] = set()
-    free = []  # Matches that are no part of a longer name.
+    free: set[Mention] = set()  # Matches that are no part of a longer name.
     for match in matches:
         hosts = [e for m, e in found.touching(match.start, match.end) if _covers(m, match)]
         if entity := found.at(match.start, match.end):
             same.add(entity)
-            free.append(match)
+            free.add(match)
         elif not hosts:
-            free.append(match)
+            free.add(match)
         elif not _JOINED.match(text, match.end):
             longer.update(e for e in hosts if shortens(words, name_words(e.name), e.type))
     if not matches and len(words) > 1:  # "Willi Schneider" for "Wilfried Willi Schneider".
@@ -74,11 +71,9 @@ def _mentions(spelling: str, text: str, survey: Survey, found: MentionIndex) -> 
     adopted = same or (longer if len(longer) == 1 else set())
     if not (adopted or free):  # Only ever a part of longer names: the reader must judge.
         return [replace(m, types=()) for m in matches if not _JOINED.match(text, m.end)]
-    others = MentionIndex([Entity(spelling, matches)])
-    known = [mention for entity in adopted for mention in entity.mentions]
-    return [m for m in matches if m in free or any(_covers(k, m) for k in known)] + [
-        mention for mention in known if not others.touching(mention.start, mention.end)
-    ]
+    matched, known = MentionIndex([Entity(spelling, matches)]), MentionIndex(adopted)
+    kept = [m for m in matches if m in free or any(_covers(k, m) for k, _ in known.touching(*m.place))]
+    return kept + [m for entity in adopted for m in entity.mentions if not matched.touching(*m.place)]
 
 
 def _matches(spelling: str, text: str, survey: Survey) -> list[Mention]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from askrel import Document, Extractor, Relation, Schema
+from askrel import AskrelError, Document, Extractor, Relation, Schema
 
 CASES = Path(__file__).with_name("cases")
 ROWS = [json.loads(line) for line in (CASES / "cases.jsonl").read_text("utf-8").splitlines()]
@@ -151,6 +151,11 @@ def test_a_fact_after_20000_words_is_found_once(extractor):
         "The roads were quiet and the weather was mild that week. " * 1900 + "Oona Pratt was born in Galway."
     )
     assert len(fact.evidence) == 1
+
+
+def test_a_document_past_the_limit_is_refused(extractor):
+    with pytest.raises(AskrelError, match=r"big: over 10,000,000 characters"):
+        list(extractor.stream([Document("big", "x" * 10_000_001)]))
 
 
 def test_streaming_is_lazy(extractor):
