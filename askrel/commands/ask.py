@@ -10,7 +10,6 @@ import typer
 
 from askrel.commands import options
 from askrel.commands.console import printable, skipping
-from askrel.errors import AskrelError
 from askrel.records import Document
 
 
@@ -30,13 +29,11 @@ def ask(
     precision: options.Precision = None,
 ) -> None:
     """Print each answer to a question with its score, best first; nothing if the text gives none."""
-    if text is None and not inputs and sys.stdin.isatty():
-        raise AskrelError("There is nothing to read. Give files, or --text TEXT, or pipe a text in.")
+    paths = options.input_paths(inputs, text)
     with skipping() as on_error:
         from askrel.extract.inputs import read_documents
         from askrel.rcmodel.reader import Reader
 
-        paths = inputs or (["-"] if text is None else [])
         documents = read_documents(paths, on_error=on_error, english_only=model in options.ENGLISH_MODELS)
         ahead, behind = tee(chain([] if text is None else [Document("text", text)], documents))
         reader = Reader(model, device=device, precision=precision)

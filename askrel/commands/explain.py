@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
@@ -33,8 +32,7 @@ def explain(
     precision: options.Precision = None,
 ) -> None:
     """Show each template's best span against null, near misses, and any filter that stopped a question."""
-    if text is None and not inputs and sys.stdin.isatty():
-        raise AskrelError("There is nothing to read. Give files, or --text TEXT, or pipe a text in.")
+    paths = options.input_paths(inputs, text)
     if not subject.strip():
         raise AskrelError("The subject is empty. Give a name.")
     from askrel.authoring import explain as explaining
@@ -49,7 +47,6 @@ def explain(
     if threshold is not None:
         chosen = with_keys(chosen, name, threshold=threshold)
     with skipping() as on_error:
-        paths = inputs or (["-"] if text is None else [])
         documents = read_documents(paths, on_error=on_error, english_only=model is None)
         extractor = Extractor(chosen, Reader(model, device=device, precision=precision))
         mentioned = False

@@ -65,8 +65,7 @@ def extract(
 ) -> None:
     """Find a schema's facts in documents, each with its evidence and a probability."""
     chosen, out = _schema(schema, relations or [], threshold), Output.chosen(format, output)
-    if text is None and not inputs and sys.stdin.isatty():
-        raise AskrelError("There is nothing to read. Give files, or --text TEXT, or pipe a text in.")
+    paths = options.input_paths(inputs, text)
     if subject_from and (subject or subjects):
         raise AskrelError("--subject-from and a list of subjects both say what to ask about. Give one.")
     from askrel.extract.inputs import read_documents, read_names
@@ -74,7 +73,6 @@ def extract(
     names = dict.fromkeys(subject or (), ()) | (read_names(subjects) if subjects else {})
     if not all(name.strip() for name in names):
         raise AskrelError("--subject is empty. Give a name.")
-    paths = inputs or (["-"] if text is None else [])
     read_files: Callable[..., Iterator[Document]] = partial(
         read_documents,
         text_column=text_column,

@@ -1,8 +1,11 @@
 """Options that several commands share."""
 
+import sys
 from typing import Annotated
 
 import typer
+
+from askrel.errors import AskrelError
 
 Model = Annotated[
     str | None,
@@ -22,3 +25,10 @@ Threshold = Annotated[
 
 ENGLISH_MODELS = (None, "large")
 """askrel's own readers. Another model may read any language."""
+
+
+def input_paths(inputs: list[str] | None, text: str | None) -> list[str]:
+    """The paths to read: stdin if no file or text is given, unless that is a terminal."""
+    if text is None and not inputs and sys.stdin.isatty():
+        raise AskrelError("There is nothing to read. Give files, or --text TEXT, or pipe a text in.")
+    return inputs or (["-"] if text is None else [])

@@ -16,7 +16,8 @@ from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from askrel.errors import AskrelError
-from askrel.extract.workers import ATTEMPTS, Build, batches, cores, kept_dying, read_batch
+from askrel.extract.workers import ATTEMPTS, Build, batches, kept_dying, read_batch
+from askrel.rcmodel.runtime import cores
 from askrel.records import Document, Fact
 
 if TYPE_CHECKING:

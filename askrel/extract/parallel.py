@@ -9,9 +9,10 @@ from askrel.errors import AskrelError
 from askrel.extract import cluster
 from askrel.extract.extractor import Extractor, Job
 from askrel.extract.subjects import Names
-from askrel.extract.workers import cores, read_in_processes
+from askrel.extract.workers import read_in_processes
 from askrel.querify.schema import Schema
 from askrel.rcmodel.reader import Reader
+from askrel.rcmodel.runtime import cores
 from askrel.records import Document, Fact
 
 MAX_WORKERS_PER_CORE = 4

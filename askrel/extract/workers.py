@@ -16,6 +16,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from askrel.errors import AskrelError
+from askrel.rcmodel.runtime import cores
 from askrel.records import Document, Fact
 
 if TYPE_CHECKING:
@@ -27,10 +28,6 @@ BATCH_CHARACTERS = 10_000
 
 Build = Callable[[int], "Extractor"]
 """Makes a worker's extractor, given its number of threads. It must pickle."""
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
