@@ -12,6 +12,7 @@ from askrel.commands import (
     export,
     extract,
     generate,
+    papers,
     serve,
     split,
     store,
@@ -39,6 +40,8 @@ app.command()(tune.tune)
 app.command()(evaluate.evaluate)
 app.command()(experiment.experiment)
 app.command()(serve.serve)
+app.add_typer(papers.score, name="score")
+app.add_typer(papers.reproduce, name="reproduce")
 app.add_typer(store.app, name="store")
 app.add_typer(templates.app, name="templates")
 

@@ -12,6 +12,9 @@ from typing import Any
 SUBJECT = "{x}"
 """Where a template takes its subject."""
 
+OTHER = "Other"
+"""The label of a pair that holds none of the relations."""
+
 
 @dataclass(frozen=True, slots=True)
 class Span:
@@ -105,3 +108,15 @@ class Example:
     @property
     def question(self) -> str:
         return self.template.replace(SUBJECT, self.subject)
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """A text, and the start and end of two entities in it."""
+
+    text: str
+    e1: tuple[int, int]
+    e2: tuple[int, int]
+    id: str = ""
+    label: str | None = None
+    """The known relation, such as `Cause-Effect(e2,e1)` or `Other`."""

@@ -21,7 +21,8 @@ from askrel.rcmodel.loss import answer_spans, log_partition, span_set_loss, targ
 from askrel.rcmodel.network import DOWN, SCALE, UP, Network, load_cutter, load_network
 from askrel.rcmodel.runtime import best_device
 from askrel.rcmodel.torch_runtime import TorchRuntime
-from askrel.rcmodel.trainer import Lesson, Settings, plan_batches, read_lessons, relations_of
+from askrel.rcmodel.trainer import Lesson, read_lessons, relations_of
+from askrel.rcmodel.training import Settings, plan_batches
 from askrel.rcmodel.windows import Cutter
 from askrel.records import Example
 

@@ -28,7 +28,7 @@ from askrel.rcmodel.fitting import fit, training_precision
 from askrel.rcmodel.network import load_cutter, load_network
 from askrel.rcmodel.runtime import best_device
 from askrel.rcmodel.torch_runtime import TorchRuntime
-from askrel.rcmodel.trainer import Settings, plan_batches
+from askrel.rcmodel.training import Settings, plan_batches
 from askrel.rcmodel.windows import Ints, Window, batches, pad
 from askrel.text import sentences
 from recipe.records import Name, Probe

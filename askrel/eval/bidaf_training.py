@@ -19,7 +19,7 @@ from askrel.rcmodel.fitting import fit
 from askrel.rcmodel.loss import answer_spans
 from askrel.rcmodel.network import load_network
 from askrel.rcmodel.torch_runtime import usable
-from askrel.rcmodel.trainer import Settings, plan_batches
+from askrel.rcmodel.training import Settings, plan_batches
 from askrel.rcmodel.windows import batches
 from askrel.records import Example, Span
 from askrel.text import words

@@ -9,25 +9,43 @@ from peft.tuners.lora import LoraLayer
 from safetensors.torch import load_file, save
 from torch import Tensor
 
+from askrel.errors import AskrelError
 from askrel.rcmodel.card import ADAPTER
 from askrel.rcmodel.checkpoint import Checkpoint
 from askrel.rcmodel.network import DOWN, FACTORS, SCALE, UP, Network
 
 
-def unfreeze(network: Network, rank: int | None) -> None:
+def unfreeze(network: Network, rank: int | None, *, frozen: int = 0) -> None:
     """Train the head, biases and norms, with LoRA of this rank or else every layer's own weights.
 
-    The word embeddings stay as they are: a small data set meets few of them.
+    The `frozen` lowest layers stay as they are. So do the word embeddings: a small data set meets few.
     """
+    blocks = network.blocks()
+    if frozen >= len(blocks):
+        raise AskrelError(f"The model has {len(blocks)} layers, so {frozen} cannot be frozen. Freeze fewer.")
     if rank:
-        config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=list(network.layers()))
-        inject_adapter_in_model(config, network)
+        kept = set(blocks[:frozen].modules())
+        targets = [name for name, layer in network.layers().items() if layer not in kept]
+        inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets), network)
     network.requires_grad_(True)
     for module in network.modules():
         if isinstance(module, LoraLayer):
             module.get_base_layer().weight.requires_grad_(False)
         elif isinstance(module, torch.nn.Embedding):
             module.requires_grad_(False)
+    if frozen:
+        network.encoder.embeddings.requires_grad_(False)
+        blocks[:frozen].requires_grad_(False)
+
+
+def lighten(network: Network, frozen: int, dtype: torch.dtype) -> None:
+    """Make a step cheaper: no dropout in frozen layers or in attention, and no frozen weight to recast."""
+    lower = {*network.encoder.embeddings.modules(), *network.blocks()[:frozen].modules()}
+    for name, module in network.named_modules():
+        if isinstance(module, torch.nn.Dropout) and (module in lower or name.endswith(".self.dropout")):
+            module.p = 0.0
+        elif isinstance(module, torch.nn.Linear) and not module.weight.requires_grad:
+            module.weight.data = module.weight.data.to(dtype)
 
 
 def changes(network: Network) -> dict[str, Tensor]:

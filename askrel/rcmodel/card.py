@@ -10,6 +10,7 @@ from askrel.errors import AskrelError
 FORMAT = 1
 CARD = "card.json"
 ADAPTER = "adapter.safetensors"
+READER, CLASSIFIER, TAGGER = "reader", "classifier", "tagger"
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,9 @@ class Card:
     threshold: float = 0.5
     calibration: tuple[float, float] | None = None
     """The slope and intercept for `decode.calibrated`; None leaves the network's own probabilities."""
+    task: str = READER
+    details: dict[str, Any] = field(default_factory=dict)
+    """What a classifier or a tagger needs to name its outputs."""
 
     @classmethod
     def load(cls, folder: Path) -> "Card":
@@ -39,7 +43,7 @@ class Card:
                 )
             return cls(**fields)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise AskrelError(f"{path}: not a reader's card ({error}). Restore it, or train again.") from None
+            raise AskrelError(f"{path}: not a model's card ({error}). Restore it, or train again.") from None
 
     def save(self, folder: Path) -> None:
         (folder / CARD).write_text(json.dumps({"format": FORMAT, **asdict(self)}, indent=1) + "\n", "utf-8")
@@ -50,7 +54,7 @@ class Card:
 
         return "\n".join(
             [
-                f"# An askrel reader\n\nTrained from `{self.base}`. Give this folder to `--model`.\n",
+                f"# An askrel {self.task}\n\nTrained from `{self.base}`. Give this folder to `--model`.\n",
                 table("Training examples", self.data),
                 table("Figures", {name: round(value, 4) for name, value in self.figures.items()}),
                 table("Settings", self.settings),

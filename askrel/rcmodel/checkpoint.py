@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from askrel.errors import AskrelError
-from askrel.rcmodel.card import ADAPTER, CARD, Card
+from askrel.rcmodel.card import ADAPTER, CARD, READER, Card
 
 STOCK = "deepset/tinyroberta-squad2"
 """The public checkpoint that askrel's own models are adapters on."""
@@ -48,6 +48,10 @@ class Checkpoint:
                 "Restore that base model, or train again."
             )
         return found
+
+    @property
+    def task(self) -> str:
+        return self.card.task if self.card else READER
 
     @property
     def revision(self) -> str | None:

@@ -42,6 +42,10 @@ class Network(nn.Module):
         modules = self.encoder.named_modules(prefix="encoder")
         return {name: module for name, module in modules if isinstance(module, nn.Linear)}
 
+    def blocks(self) -> nn.ModuleList:
+        """The encoder's transformer layers, lowest first."""
+        return next(module for module in self.encoder.modules() if isinstance(module, nn.ModuleList))
+
     @torch.no_grad()
     def resize_head(self, channels: int) -> None:
         """Keep the channels that the head has, and start new ones at zero."""

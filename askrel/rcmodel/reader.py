@@ -5,7 +5,7 @@ from itertools import islice, tee
 from pathlib import Path
 
 from askrel.errors import AskrelError
-from askrel.rcmodel.card import Card
+from askrel.rcmodel.card import READER, Card
 from askrel.rcmodel.checkpoint import SHIPPED, Checkpoint
 from askrel.rcmodel.decode import calibrated, decode, distinct, vote
 from askrel.rcmodel.runtime import Runtime, load_runtime
@@ -34,6 +34,8 @@ class Reader:
         threads: int | None = None,
     ) -> None:
         checkpoint = Checkpoint.find(model or SHIPPED / "reader")
+        if checkpoint.task != READER:
+            raise AskrelError(f"{model} is a {checkpoint.task}, which answers no questions. Give a reader.")
         runtime = load_runtime(checkpoint, device=device, precision=precision, threads=threads)
         self._assemble(runtime, checkpoint.card, checkpoint.digest)
         self.device, self.threads = device, threads

@@ -11,7 +11,7 @@ from askrel.rcmodel.decode import Floats
 from askrel.rcmodel.network import load_cutter, load_network
 from askrel.rcmodel.windows import Cutter, Window, batches, pad
 
-_DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
 # cuDNN's attention builds a plan for each new shape, and our batches seldom repeat one.
 _ATTENTION = [
@@ -36,7 +36,7 @@ class TorchRuntime:
         if threads:
             torch.set_num_threads(threads)
         network = load_network(checkpoint).to(usable(device))
-        network.encoder.to(_DTYPES[precision])
+        network.encoder.to(DTYPES[precision])
         return cls(network, load_cutter(checkpoint), precision=precision)
 
     def forward(self, windows: Sequence[Window]) -> Tensor:
@@ -45,7 +45,7 @@ class TorchRuntime:
         segments = self.tensor(pad([window.segments for window in windows]))
         lengths = self.tensor([len(window.ids) for window in windows])
         mask = torch.arange(ids.shape[1], device=self.device) < lengths[:, None]
-        dtype = _DTYPES[self.precision]
+        dtype = DTYPES[self.precision]
         mixed = next(self.network.parameters()).dtype != dtype
         with (
             torch.autocast(self.device.type, dtype, enabled=mixed),

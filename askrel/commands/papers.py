@@ -1,0 +1,15 @@
+"""`askrel score` and `askrel reproduce`, to which each paper's module adds its own subcommand."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+score = typer.Typer(help="Score predictions as a shared task's own scorer does.", no_args_is_help=True)
+reproduce = typer.Typer(help="Train and measure what a paper's table reports.", no_args_is_help=True)
+
+Data = Annotated[Path, typer.Argument(help="The folder that holds each corpus's own folder.")]
+Work = Annotated[
+    Path, typer.Option("--output", "-o", help="The folder for models and results. A second run resumes.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
