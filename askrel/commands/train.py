@@ -17,6 +17,9 @@ Base = Annotated[
     ),
 ]
 Epochs = Annotated[float, typer.Option(min=0.01, max=1000, help="Passes over the training examples.")]
+Rank = Annotated[int, typer.Option(min=1, max=1024, help="The rank of LoRA.")]
+Frozen = Annotated[int, typer.Option(min=0, help="How many of the lowest layers to leave as they are.")]
+LearningRate = Annotated[float | None, typer.Option(min=0, show_default="4e-4; 5e-5 with --full")]
 
 
 def train(
@@ -32,9 +35,10 @@ def train(
     full: Annotated[
         bool, typer.Option("--full", help="Train every layer's weights instead of LoRA.")
     ] = False,
-    rank: Annotated[int, typer.Option(min=1, max=1024, help="The rank of LoRA.")] = 16,
+    rank: Rank = 16,
+    frozen: Frozen = 0,
     epochs: Epochs = 1.0,
-    learning_rate: Annotated[float | None, typer.Option(min=0, show_default="4e-4; 5e-5 with --full")] = None,
+    learning_rate: LearningRate = None,
     device: options.Device = None,
     seed: int = 0,
 ) -> None:
@@ -64,6 +68,7 @@ def train(
     settings = trainer.Settings(
         base=base or trainer.Settings.base,
         rank=None if full else rank,
+        frozen=frozen,
         epochs=epochs,
         learning_rate=learning_rate,
         seed=seed,

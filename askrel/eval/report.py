@@ -1,10 +1,11 @@
 """The experiments' results as Markdown tables."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from askrel.eval.markdown import cell, table
 from askrel.eval.metrics import Tally
 from askrel.eval.outcomes import interval, resampled_f1
 from askrel.eval.results import ROWS, Result, Results
@@ -20,23 +21,21 @@ def markdown(results: Results) -> str:
         f"{settings['rows']:,} rows; base {results.base}; {settings['epochs']:g} epochs;"
         f" seed {settings['seed']}. Thresholds are chosen on dev."
         " Intervals resample rows, and in the relation folds whole relations.",
-        _table(
-            "Unseen entities and templates", ["Test set", "System", *_MEASURES, _SEEN], _familiar(results)
-        ),
-        _table("Unseen relations, by fold", ["System", "Fold", *_MEASURES, _SEEN], _folds(results)),
-        _table(
+        table("Unseen entities and templates", ["Test set", "System", *_MEASURES, _SEEN], _familiar(results)),
+        table("Unseen relations, by fold", ["System", "Fold", *_MEASURES, _SEEN], _folds(results)),
+        table(
             "Unseen relations, mean of the folds",
             ["System", "Folds", _MEASURES[2], "Above untuned"],
             _means(results),
         ),
-        _table(
+        table(
             "Unseen relations, by relation",
             ["Relation", "Fold", "Rows", *_MEASURES, "Untuned F1"],
             _relations(results),
         ),
     ]
     if leaked := sorted({name for row in ROWS for result in results.folds(row) for name in result.seen}):
-        sections.append(f"**Not unseen:** the base model was trained on {_cell(', '.join(leaked))}.")
+        sections.append(f"**Not unseen:** the base model was trained on {cell(', '.join(leaked))}.")
     if missing := [title for row, title in ROWS.items() if not results.of(row)]:
         sections.append(f"Not run yet: {'; '.join(missing)}.")
     return "\n\n".join(filter(None, sections)) + "\n"
@@ -103,15 +102,3 @@ def _with_interval(value: float, samples: NDArray[np.float64], *, sign: str = ""
 
 def _seen(result: Result) -> str:
     return f"{len(result.seen)} of {len(result.by_relation())}"
-
-
-def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    if not (body := list(rows)):
-        return ""
-    lines = (f"| {' | '.join(map(_cell, row))} |" for row in [header, ["---"] * len(header), *body])
-    return f"### {title}\n\n" + "\n".join(lines)
-
-
-def _cell(text: str) -> str:
-    """The text as Markdown and terminals show it literally."""
-    return "".join(f"\\{char}" if char in "\\|<[*`" else char for char in text if char.isprintable())
