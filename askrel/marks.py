@@ -27,7 +27,10 @@ def parse_pair(marked: str, *, id: str = "", label: str | None = None) -> Pair:
         place += len(before)
         if not closing:
             opened[number] = place
-        elif name := text[opened.pop(number, place) : place].lstrip():
+            continue
+        if number not in opened:  # A slip, as in <e1>smoke</e2>: it closes what is open.
+            number = next(iter(opened), number)
+        if name := text[opened.pop(number, place) : place].lstrip():
             mentions[number].append((place - len(name), place - len(name) + len(name.rstrip())))
     for number, found in mentions.items():
         if not found:

@@ -28,7 +28,7 @@ def stage(folder: Path, name: str, recipe: object, work: Callable[[], Any]) -> S
                 return Stage(kept["result"], kept["minutes"])
         except (ValueError, KeyError, TypeError):
             raise AskrelError(
-                f"{path}: not a result of askrel's. Remove it, or name another folder."
+                f"{path}: not askrel's own result. Remove it, or use another folder."
             ) from None
     folder.mkdir(parents=True, exist_ok=True)
     began = time.process_time()

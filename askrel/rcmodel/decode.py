@@ -26,24 +26,20 @@ _BRACKETS = {")": "(", "]": "[", "”": "“"}
 
 def decode(text: str, window: Window, logits: Floats, *, floor: float) -> list[Span]:
     """The window's answers with a probability of `floor` or more. They may overlap."""
-    logits = logits.astype(np.float64)
-    first, last = window.tokens.T
-    start = logits[first, 0] - logits[window.null, :2].sum()  # [words]
-    end = logits[last, 1]  # [words]
-    inside = logits[first, 2] if logits.shape[1] > 2 else np.zeros(len(first))
+    start, end, inside = word_logits(window, logits)
     total = inside.cumsum()
     # No span's log-odds exceed its score, so most windows end here.
     if _probability((np.maximum.accumulate(start - total + inside) + total + end).max()) < floor:
         return []
-    ends = np.arange(len(first))[:, None] + np.arange(min(MAX_WORDS, len(first)))  # [words, widths]
-    allowed = ends < len(first) - _MARGIN * window.cut_after
+    ends = np.arange(len(start))[:, None] + np.arange(min(MAX_WORDS, len(start)))  # [words, widths]
+    allowed = ends < len(start) - _MARGIN * window.cut_after
     allowed[: _MARGIN * window.cut_before] = False
-    ends = np.minimum(ends, len(first) - 1)
+    ends = np.minimum(ends, len(start) - 1)
     if logits.shape[1] == 2:  # A stock reader knows one answer a window.
         odds = np.where(allowed, start[:, None] + end[ends], -np.inf)
         allowed &= np.arange(odds.size).reshape(odds.shape) == odds.argmax()
     else:
-        opening, closing = _marginals(start, end, inside)
+        opening, closing = marginals(start, end, inside)
         chance = np.minimum(opening[:, None] + closing[ends], -1e-9)  # log probability
         allowed &= chance > -12
         odds = chance - np.log(-np.expm1(chance))
@@ -55,11 +51,19 @@ def decode(text: str, window: Window, logits: Floats, *, floor: float) -> list[S
     return [span for span in spans if span.text]
 
 
+def word_logits(window: Window, logits: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each word's start, end and inside logit. The null token's are taken off the first."""
+    logits = logits.astype(np.float64)
+    first, last = window.tokens.T
+    inside = logits[first, 2] if logits.shape[1] > 2 else np.zeros(len(first))
+    return logits[first, 0] - logits[window.null, :2].sum(), logits[last, 1], inside
+
+
 def _probability(odds: Floats | float) -> Floats:
     return 0.5 + 0.5 * np.tanh(odds / 2)
 
 
-def _marginals(start: Floats, end: Floats, inside: Floats) -> tuple[Floats, Floats]:
+def marginals(start: Floats, end: Floats, inside: Floats) -> tuple[Floats, Floats]:
     """Forward-backward over all sets of disjoint spans: log P(span i..j) = opening[i] + closing[j]."""
 
     def sweep(enter: Floats, leave: Floats, within: Floats) -> list[float]:
