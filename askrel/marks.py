@@ -8,7 +8,7 @@ from askrel.records import OTHER, Pair
 
 MAX_MARKS = 1000
 
-_TAG = re.compile(r"<\s*(/?)\s*e([12])\s*>", re.I)
+TAG = re.compile(r"<\s*(/?)\s*e([12])\s*>", re.I)
 _LABEL = re.compile(r"(.*?)\(\s*e([12])\s*[,;]\s*e(?!\2)[12]\s*\)", re.I | re.S)
 
 
@@ -17,7 +17,7 @@ def parse_pair(marked: str, *, id: str = "", label: str | None = None) -> Pair:
 
     Tags may cross. Of several mentions of an entity, the two that lie closest together are the pair.
     """
-    parts = _TAG.split(marked, MAX_MARKS + 1)
+    parts = TAG.split(marked, MAX_MARKS + 1)
     if len(parts) // 3 > MAX_MARKS:
         raise AskrelError(f"has over {MAX_MARKS:,} tags. Mark one pair in each text.")
     text, place = "".join(parts[::3]), 0
