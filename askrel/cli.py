@@ -12,6 +12,7 @@ from askrel.commands import (
     export,
     extract,
     generate,
+    languages,
     papers,
     serve,
     split,
@@ -40,6 +41,7 @@ app.command()(tune.tune)
 app.command()(evaluate.evaluate)
 app.command()(experiment.experiment)
 app.command()(serve.serve)
+papers.reproduce.command("xquad")(languages.reproduce)
 app.add_typer(papers.score, name="score")
 app.add_typer(papers.reproduce, name="reproduce")
 app.add_typer(store.app, name="store")

@@ -15,10 +15,10 @@ from pathlib import Path
 
 from askrel import Document, Extractor, Reader, Relation, Schema
 from askrel.data_gen.corpora.uw import read_uw
+from askrel.data_gen.policy import DEV, Policy
 from askrel.eval.metrics import Tally, answer_words, calibration_error, is_right, is_right_span, tally
 from askrel.text import find
 from benchmarks import triples
-from recipe.policy import DEV, Policy
 
 CONLL_SUBJECTS = {
     "Work_For": "Peop",

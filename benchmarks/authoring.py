@@ -16,10 +16,10 @@ from askrel import Example, Reader, Schema
 from askrel.authoring.check import check
 from askrel.authoring.suggest import SHOWN, suggest
 from askrel.data_gen.corpora.uw import read_uw
+from askrel.data_gen.policy import DEV, Policy
 from askrel.eval.metrics import Tally, tally
 from askrel.eval.outcomes import interval, resampled_f1
 from askrel.records import SUBJECT
-from recipe.policy import DEV, Policy
 
 LABELLED = 20
 NAME, NAMED, TOOLS = "The name as the question", "The name and the subject", "Suggest, check and threshold"

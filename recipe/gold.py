@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from askrel.data_gen.labelled import LabelledText
+from askrel.data_gen.policy import Policy
 from askrel.data_gen.twins import family
 from askrel.extract.entities import Entity, MentionIndex
 from askrel.extract.mentions import VALUES, Mention
 from askrel.extract.passages import passages
 from askrel.records import Example
-from recipe.policy import Policy
 from recipe.records import Name, Probe
 from recipe.templates import Bank, pick
 from recipe.written import Line, Slot, Written

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from askrel import Schema
+from askrel.data_gen.policy import Policy
 from askrel.records import Example
 from recipe import gold, replay
-from recipe.policy import Policy
 from recipe.records import Name, Probe
 from recipe.sources import Sources
 from recipe.templates import Bank, template_bank

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from askrel.data_gen.policy import Policy
 from askrel.records import SUBJECT, Example
 from askrel.text import find, sentences
-from recipe.policy import Policy
 from recipe.records import Probe
 
 _NAME = re.compile(r"(?<!^)\b[A-Z][\w'-]+(?: (?:of |the |de )*[A-Z][\w-]+)*")

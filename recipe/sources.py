@@ -10,8 +10,8 @@ from askrel.data_gen.corpora.squad import read_squad
 from askrel.data_gen.corpora.tekgen import read_tekgen
 from askrel.data_gen.corpora.uw import read_uw
 from askrel.data_gen.labelled import LabelledText
+from askrel.data_gen.policy import DEV, Policy
 from askrel.records import Example
-from recipe.policy import DEV, Policy
 
 FIRST_TRAINING_DOCUMENT = 150
 """Re-DocRED's earlier documents are the document benchmark and its dev set."""

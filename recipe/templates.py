@@ -9,9 +9,9 @@ from pathlib import Path
 
 from askrel import Schema
 from askrel.data_gen.corpora.uw import read_templates
+from askrel.data_gen.policy import Policy
 from askrel.data_gen.twins import property_id
 from askrel.records import SUBJECT
-from recipe.policy import Policy
 
 Bank = dict[str, list[list[str]]]
 """For each property id (with a minus for its inverse), its templates in groups that are equally likely."""

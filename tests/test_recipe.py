@@ -2,10 +2,10 @@ import random
 
 import pytest
 
+from askrel.data_gen.policy import DEV, Policy
 from askrel.rcmodel.card import Card
 from askrel.rcmodel.checkpoint import SHIPPED
 from recipe import gold
-from recipe.policy import DEV, Policy
 from recipe.records import Probe
 from recipe.spacing import Spaced
 from recipe.written import Written

@@ -1,4 +1,4 @@
-"""What the shipped weights may not learn from. Every example and template passes through here."""
+"""What askrel's own recipes may not learn from. Every example and template passes through here."""
 
 import re
 from dataclasses import dataclass
