@@ -120,3 +120,16 @@ class Pair:
     id: str = ""
     label: str | None = None
     """The known relation, such as `Cause-Effect(e2,e1)` or `Other`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bag:
+    """Two names, and every text that mentions both."""
+
+    subject: str
+    object: str
+    texts: tuple[str, ...]
+    labels: frozenset[str] | None = None
+    """The relations known to hold: empty if none does, and None if that is not known."""
+    id: str = ""
+    """Tells apart pairs that have the same names."""
