@@ -133,3 +133,23 @@ class Bag:
     """The relations known to hold: empty if none does, and None if that is not known."""
     id: str = ""
     """Tells apart pairs that have the same names."""
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """An event or an intent that a text states, with the spans that fill its roles."""
+
+    name: str
+    trigger: Span | None = None
+    """The words that state the event; an intent has none."""
+    roles: Mapping[str, tuple[Span, ...]] = field(default_factory=dict)
+    score: float = 1.0
+    document: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Framed:
+    """A text, labelled with all its frames."""
+
+    text: str
+    frames: tuple[Frame, ...] = ()
