@@ -20,8 +20,8 @@ Item = TypeVar("Item")
 HELD_OUT = 600
 """About how many of SQuAD's last questions are kept for dev."""
 
-_WHOLE, _SINGLE, _UNANSWERED = 0.2, 0.25, 0.2  # Shares of the SQuAD questions.
-_UW_ROWS, _WIKI80_TEXTS = 1500, 700
+_WHOLE, _SINGLE, _UNANSWERED = 0.1, 0.45, 0.15  # Shares of the SQuAD questions.
+_UW_ROWS, _WIKI80_TEXTS = 1200, 700
 
 
 def course(data: Path, *, seed: int = 0) -> tuple[list[Example], list[Example]]:
