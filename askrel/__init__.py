@@ -7,6 +7,7 @@ from askrel.errors import AskrelError
 from askrel.records import Document, Evidence, Example, Fact, Span
 
 if TYPE_CHECKING:
+    from askrel.extract.classifier import Classifier, TrainedClassifier
     from askrel.extract.extractor import Extractor
     from askrel.extract.knowledge import KnowledgeBase
     from askrel.querify.schema import Relation, Schema
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that `import askrel` and `askrel --help` load no model library.
 _HOMES = {
+    "Classifier": "askrel.extract.classifier",
+    "TrainedClassifier": "askrel.extract.classifier",
     "Extractor": "askrel.extract.extractor",
     "KnowledgeBase": "askrel.extract.knowledge",
     "Reader": "askrel.rcmodel.reader",
@@ -23,6 +26,7 @@ _HOMES = {
 
 __all__ = [
     "AskrelError",
+    "Classifier",
     "Document",
     "Evidence",
     "Example",
@@ -33,6 +37,7 @@ __all__ = [
     "Relation",
     "Schema",
     "Span",
+    "TrainedClassifier",
 ]
 
 

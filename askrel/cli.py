@@ -6,6 +6,7 @@ import typer
 
 from askrel.commands import (
     ask,
+    classify,
     evaluate,
     experiment,
     explain,
@@ -33,15 +34,19 @@ app = typer.Typer(
 app.command()(ask.ask)
 app.command()(extract.extract)
 app.command()(export.export)
+app.command()(classify.classify)
 app.command()(explain.explain)
 app.command()(generate.generate)
 app.command()(split.split)
 app.command()(train.train)
+app.command()(classify.train_classifier)
 app.command()(tune.tune)
 app.command()(evaluate.evaluate)
 app.command()(experiment.experiment)
 app.command()(serve.serve)
 papers.reproduce.command("xquad")(languages.reproduce)
+papers.score.command("semeval")(classify.score)
+papers.reproduce.command("nsurl")(classify.reproduce)
 app.add_typer(papers.score, name="score")
 app.add_typer(papers.reproduce, name="reproduce")
 app.add_typer(store.app, name="store")

@@ -123,6 +123,19 @@ class Pair:
 
 
 @dataclass(frozen=True, slots=True)
+class Verdict:
+    """The relation between a pair's entities. For `Other`, the subject is e1."""
+
+    id: str
+    label: str
+    """The relation with its direction, such as `Cause-Effect(e2,e1)`, or `Other`."""
+    relation: str
+    subject: str
+    object: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
 class Bag:
     """Two names, and every text that mentions both."""
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,16 +20,12 @@ from askrel.records import Document
 if TYPE_CHECKING:
     from askrel.extract.extractor import Extractor
     from askrel.extract.knowledge import KnowledgeBase, Update
-    from askrel.querify.schema import Schema
 
 
 def extract(
     inputs: Annotated[list[str] | None, typer.Argument(help="Files, folders, or - for stdin.")] = None,
-    schema: Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML schema.")] = None,
-    relations: Annotated[
-        list[str] | None,
-        typer.Option(metavar="A,B", help="Built-in relations; with --schema, those of it to use."),
-    ] = None,
+    schema: options.SchemaFile = None,
+    relations: options.Relations = None,
     subject: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Ask only about this name. Can be repeated.")
     ] = None,
@@ -64,7 +59,7 @@ def extract(
     ] = None,
 ) -> None:
     """Find a schema's facts in documents, each with its evidence and a probability."""
-    chosen, out = _schema(schema, relations or [], threshold), Output.chosen(format, output)
+    chosen, out = options.chosen_schema(schema, relations or [], threshold), Output.chosen(format, output)
     paths = options.input_paths(inputs, text)
     if subject_from and (subject or subjects):
         raise AskrelError("--subject-from and a list of subjects both say what to ask about. Give one.")
@@ -119,24 +114,6 @@ def extract(
             base.set_threshold(None, relations=chosen.relations)
         out.write(base.facts_of(update), by_document=True)
         _summarise(store, base, update)
-
-
-def _schema(path: Path | None, relations: list[str], threshold: float | None) -> Schema:
-    """The chosen relations. A threshold on the command line comes before those in the schema."""
-    from askrel.querify.schema import Schema
-
-    names = [name.strip() for each in relations for name in each.split(",") if name.strip()]
-    if path is None and not names:
-        raise AskrelError(
-            "Say what to look for, with --schema FILE or --relations a,b. `askrel templates list` shows the"
-            " built-in relations."
-        )
-    schema = Schema.load(path) if path else Schema.builtin(*names)
-    if path and names:
-        schema = schema.only(names)
-    if threshold is None:
-        return schema
-    return Schema((replace(each, threshold=threshold) for each in schema.relations.values()), schema.types)
 
 
 def _check_apart(out: Output, store: Path | None, paths: list[str], others: dict[str, Path | None]) -> None:

@@ -1,12 +1,22 @@
 """Options that several commands share."""
 
 import sys
-from typing import Annotated
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from askrel.errors import AskrelError
 
+if TYPE_CHECKING:
+    from askrel.querify.schema import Schema
+
+SchemaFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML schema.")]
+Relations = Annotated[
+    list[str] | None,
+    typer.Option(metavar="A,B", help="Built-in relations; with --schema, those of it to use."),
+]
 Model = Annotated[
     str | None,
     typer.Option(
@@ -32,3 +42,21 @@ def input_paths(inputs: list[str] | None, text: str | None) -> list[str]:
     if text is None and not inputs and sys.stdin.isatty():
         raise AskrelError("There is nothing to read. Give files, or --text TEXT, or pipe a text in.")
     return inputs or (["-"] if text is None else [])
+
+
+def chosen_schema(path: Path | None, relations: list[str], threshold: float | None) -> "Schema":
+    """The chosen relations. A threshold on the command line comes before those in the schema."""
+    from askrel.querify.schema import Schema
+
+    names = [name.strip() for each in relations for name in each.split(",") if name.strip()]
+    if path is None and not names:
+        raise AskrelError(
+            "Say what to look for, with --schema FILE or --relations a,b. `askrel templates list` shows the"
+            " built-in relations."
+        )
+    schema = Schema.load(path) if path else Schema.builtin(*names)
+    if path and names:
+        schema = schema.only(names)
+    if threshold is None:
+        return schema
+    return Schema((replace(each, threshold=threshold) for each in schema.relations.values()), schema.types)

@@ -1,7 +1,7 @@
 """SemEval-2010 task 8's official measure: macro F1 over the relations, with the direction counted."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -10,7 +10,7 @@ from askrel.errors import AskrelError
 from askrel.eval.markdown import table
 from askrel.eval.metrics import Tally
 from askrel.marks import parse_label
-from askrel.records import OTHER
+from askrel.records import OTHER, Pair
 from askrel.tables.columns import name_key
 
 
@@ -85,6 +85,12 @@ def score_labels(key: Mapping[str, str], predicted: Mapping[str, str]) -> Scores
         len(predicted),
         tuple(name for name in names if not tallies[name].gold),
     )
+
+
+def macro_f1_on(pairs: Sequence[Pair]) -> Callable[[Sequence[str]], float]:
+    """Scores a label for each of the pairs, in their order."""
+    key = {str(index): pair.label or OTHER for index, pair in enumerate(pairs)}
+    return lambda labels: score_labels(key, dict(zip(key, labels, strict=True))).macro_f1
 
 
 def _percent(share: float) -> float:

@@ -51,6 +51,19 @@ def decode(text: str, window: Window, logits: Floats, *, floor: float) -> list[S
     return [span for span in spans if span.text]
 
 
+def coverage(window: Window, logits: Floats, start: int, end: int) -> float:
+    """The expected number of answers that touch these characters. It stays exact where it is tiny."""
+    opening, closing = marginals(*word_logits(window, logits))
+    starts, ends = window.offsets.T
+    touching = np.triu((starts[:, None] < end) & (ends > start))  # [first word, last word]
+    return float(np.exp((opening[:, None] + closing)[touching]).sum())
+
+
+def platt(chance: float, slope: float, intercept: float) -> float:
+    chance = min(max(chance, 1e-30), 1 - 1e-6)
+    return 1 / (1 + exp(min(700, -slope * log(chance / (1 - chance)) - intercept)))
+
+
 def word_logits(window: Window, logits: Floats) -> tuple[Floats, Floats, Floats]:
     """Each word's start, end and inside logit. The null token's are taken off the first."""
     logits = logits.astype(np.float64)
@@ -117,13 +130,10 @@ def calibrated(spans: Sequence[Span], slope: float, intercept: float) -> list[Sp
     Each is first credited with the probability of its rival boundaries: doubt about where a long answer ends
     is no doubt that there is one.
     """
-    answers = []
-    for span in distinct(spans):
-        chance = min(max(sum(other.score for other in spans if overlap(other, span)), 1e-9), 1 - 1e-6)
-        answers.append(
-            replace(span, score=float(_probability(slope * log(chance / (1 - chance)) + intercept)))
-        )
-    return answers
+    return [
+        replace(span, score=platt(sum(each.score for each in spans if overlap(each, span)), slope, intercept))
+        for span in distinct(spans)
+    ]
 
 
 def agrees(a: Span, b: Span) -> bool:

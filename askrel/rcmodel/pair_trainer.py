@@ -16,6 +16,9 @@ from askrel.rcmodel.training import Settings, Training, plan_batches
 from askrel.rcmodel.windows import pad
 from askrel.records import OTHER, Pair
 
+SETTINGS = Settings(
+    base="FacebookAI/xlm-roberta-base", rank=32, frozen=4, epochs=4.0, learning_rate=5e-4, batch_tokens=640
+)
 MAX_RELATIONS = 1000
 _MAX_COPIES = 10
 

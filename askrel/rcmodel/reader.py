@@ -7,7 +7,7 @@ from pathlib import Path
 from askrel.errors import AskrelError
 from askrel.rcmodel.card import READER, Card
 from askrel.rcmodel.checkpoint import SHIPPED, Checkpoint
-from askrel.rcmodel.decode import calibrated, decode, distinct, vote
+from askrel.rcmodel.decode import calibrated, coverage, decode, distinct, platt, vote
 from askrel.rcmodel.runtime import Runtime, load_runtime
 from askrel.rcmodel.windows import Window
 from askrel.records import Span
@@ -83,6 +83,19 @@ class Reader:
     def spans(self, pairs: Iterable[tuple[str, str]], *, floor: float) -> Iterator[list[Span]]:
         """Every span to which the network gives `floor` or more, rival boundaries and repeats included."""
         return ([span for spans in windows for span in spans] for windows in self._decoded(pairs, floor))
+
+    def weigh(self, claims: Iterable[tuple[str, str, tuple[int, int]]]) -> Iterator[float]:
+        """For each (question, text, place), the probability that an answer stands at that place, lazily."""
+        claims, cut = iter(claims), self.runtime.cutter.windows
+        while chunk := list(islice(claims, 1024)):
+            held = [
+                [w for w in cut(question, text) if w.offsets[0, 0] < end and start < w.offsets[-1, 1]]
+                for question, text, (start, end) in chunk
+            ]
+            logits = self.runtime.run(window for windows in held for window in windows)
+            for (_, _, place), windows in zip(chunk, held, strict=True):
+                chance = max((coverage(window, next(logits), *place) for window in windows), default=0.0)
+                yield platt(chance, *self.calibration or (1.0, 0.0))
 
     def _decoded(self, pairs: Iterable[tuple[str, str]], floor: float) -> Iterator[list[list[Span]]]:
         """For each pair, the spans of each of its windows."""
