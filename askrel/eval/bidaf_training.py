@@ -48,7 +48,7 @@ def train_bidaf(
         places = words(example.text)
         question, text = ids(example.question, words(example.question)), [*ids(example.text, places), NULL]
         rows[example] = _Row(torch.tensor(question), torch.tensor(text), places)
-    vectors = _vectors(list(vocabulary), Checkpoint.find(base))
+    vectors = word_vectors(list(vocabulary), Checkpoint.find(base))
     torch.manual_seed(seed)
     model = BiDAF(vectors, torch.tensor(list(map(_spelling, vocabulary)))).to(usable(device))
     lessons = [
@@ -87,7 +87,7 @@ def train_bidaf(
     return answer
 
 
-def _vectors(vocabulary: Sequence[str], checkpoint: Checkpoint) -> Tensor:
+def word_vectors(vocabulary: Sequence[str], checkpoint: Checkpoint) -> Tensor:
     """Each word as the mean of its tokens' embeddings."""
     table = load_network(checkpoint, untrained=True).encoder.get_input_embeddings().weight.detach()
     tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint.base, trust_remote_code=False)
