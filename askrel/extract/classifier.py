@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice, tee
+from itertools import islice, product, tee
 from pathlib import Path
 from statistics import fmean
 
 from askrel.errors import AskrelError
 from askrel.marks import directed, parse_label, parse_pair
-from askrel.querify.schema import Schema
+from askrel.querify.schema import Relation, Schema
 from askrel.rcmodel.card import CLASSIFIER
 from askrel.rcmodel.checkpoint import Checkpoint
 from askrel.rcmodel.pairs import labels_of, probabilities
@@ -64,22 +64,18 @@ class Classifier(_Judge):
         threshold: float | None = None,
         either_way: bool = True,
     ) -> None:
-        chosen = schema.relations if relations is None else schema.only(names := list(relations)).relations
+        names = list(schema.relations if relations is None else relations)
+        chosen = [each for each in schema.only(names).relations.values() if each.name in names]
         self.reader = reader or Reader()
         threshold = self.reader.threshold if threshold is None else threshold
         self._asks: dict[str, list[Ask]] = {}
         self._thresholds: dict[str, float] = {}
-        for backward in (False, True)[: 1 + either_way]:
-            for name, relation in chosen.items():
-                wanted = (relations is None or name in names) and not (backward and relation.symmetric)
-                if relation.questions and wanted:
-                    label = directed(name, backward=backward)
-                    mirror = relation if relation.symmetric else schema.relations.get(relation.inverse or "")
-                    self._asks[label] = [(template, backward) for template in relation.questions]
-                    self._asks[label] += [
-                        (each, not backward) for each in (mirror.questions if mirror else ())
-                    ]
-                    self._thresholds[label] = threshold if relation.threshold is None else relation.threshold
+        for backward, relation in product((False, True)[: 1 + either_way], chosen):
+            if relation.questions and not (backward and relation.symmetric):
+                label = directed(relation.name, backward=backward)
+                self._asks[label] = [(template, backward) for template in relation.questions]
+                self._asks[label] += [(template, not backward) for template in _mirrored(relation, schema)]
+                self._thresholds[label] = threshold if relation.threshold is None else relation.threshold
         if not self._asks:
             raise AskrelError("The schema has no relation with questions. Add one to classify pairs by.")
 
@@ -111,6 +107,14 @@ class Classifier(_Judge):
     def _choose(self, scores: Mapping[str, float]) -> tuple[str, float]:
         passed = {label: score for label, score in scores.items() if score >= self._thresholds[label]}
         return super()._choose(passed or {OTHER: 1 - max(scores.values())})
+
+
+def _mirrored(relation: Relation, schema: Schema) -> Iterator[str]:
+    """The templates that ask for a relation's subject, given its object."""
+    for other in schema.relations.values():
+        inverse = relation.inverse == other.name or other.inverse == relation.name
+        if inverse or (relation.symmetric and other is relation):
+            yield from other.questions
 
 
 def _claim(pair: Pair, template: str, backward: bool) -> tuple[str, str, tuple[int, int]]:

@@ -76,8 +76,8 @@ def _answers(lines: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[str,
 
 
 def _starts_with_a_pair(path: str | Path) -> bool:
-    """Whether a file that is named as a table has no header."""
-    if files.suffix(path) not in (".csv", ".tsv"):
+    """Whether a file that is named as a TSV table has no header."""
+    if files.suffix(path) != ".tsv":
         return False
     return any(TAG.search(line) for _, line in islice(files.lines(path, on_error=lambda _: None), 1))
 
