@@ -13,7 +13,9 @@ from askrel.tables.columns import cell_text
 
 _COLUMNS = {"text": ("text", "sentence"), "id": ("id",), "label": ("label", "relation")}
 _ID = re.compile(r'([^\t<]{1,200})\t+|(\d+)[,;| ] *(?=")')
-_LABEL = re.compile(r"[^\W\d][^\t]{0,200}\(\s*e[12]\s*[,;]\s*e[12]\s*\)|[^\W\d][\w/:.-]{0,200}(?<!\.)", re.I)
+_DIRECTION = r"\(\s*e[12]\s*[,;]\s*e[12]\s*\)"
+_LABEL = re.compile(rf"[^\t]{{1,200}}{_DIRECTION}|[^\W\d][\w/:.-]{{0,200}}(?<!\.)", re.I)
+_WORDY_LABEL = re.compile(rf"{_LABEL.pattern}|[^\W\d][\w/: -]{{0,60}}", re.I)  # In a cell of its own.
 _ANSWER = re.compile(r'"?([^\t,;|" ]+)"?[\t,;| ]+"?(.{1,300}?)"?')
 _TRIMMED = " \t,;|\ufeff"  # A spreadsheet fills short rows with separators.
 
@@ -66,10 +68,13 @@ def _answers(lines: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[str,
     begun = False
     for number, line in lines:
         row = _ANSWER.fullmatch(line)
-        if row and _LABEL.fullmatch(row[2]) and row[2].casefold() not in _COLUMNS["label"]:
+        label = _WORDY_LABEL if "\t" in line else _LABEL
+        if row and label.fullmatch(row[2]) and row[2].casefold() not in _COLUMNS["label"]:
             if begun := begun or "\t" in line or any(map(str.isdigit, row[1])):
                 yield f"{name}, line {number}", row[1], row[2]
-        elif line and (begun or line[0].isdigit()):  # Before the first answer stand titles and headers.
+                continue
+        # Before the first answer stand titles and headers.
+        if line and (begun or re.search(rf"^\d|{_DIRECTION}|^other$", line, re.I)):
             raise AskrelError(
                 f"{name}, line {number}: not an id and a label. Write them as in 7<tab>Cause-Effect(e1,e2)."
             )
@@ -95,7 +100,7 @@ def _rows(path: str | Path, on_error: OnError) -> Iterator[tuple[str, str, str, 
         line = whole.strip(_TRIMMED)
         if not line or line.lstrip('"').casefold().startswith("comment:"):
             continue
-        if row and not row[3] and _LABEL.fullmatch(line.strip('"')):
+        if row and not row[3] and not TAG.search(line) and _LABEL.fullmatch(line.strip('"')):
             row[3] = line.strip('"')
         elif row or TAG.search(line) or re.match(r"\d+\t", line):  # Otherwise it is a title.
             if row:
@@ -109,7 +114,7 @@ def _cells(line: str) -> tuple[str, str, str]:
     """A line's id, marked text and label."""
     start = _ID.match(line)
     text, label = line[start.end() if start else 0 :], ""
-    if (last := text.rpartition("\t"))[0] and _LABEL.fullmatch(last[2].strip('"')):
+    if (last := text.rpartition("\t"))[0] and _WORDY_LABEL.fullmatch(last[2].strip('"')):
         text, label = last[0].strip(), last[2].strip('"')
     if len(text) > 1 and text[0] == text[-1] == '"':
         text = text[1:-1]
