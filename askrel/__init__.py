@@ -4,40 +4,53 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from askrel.errors import AskrelError
-from askrel.records import Document, Evidence, Example, Fact, Span
+from askrel.records import Bag, Document, Evidence, Example, Fact, Frame, Span
 
 if TYPE_CHECKING:
+    from askrel.extract.bags.scorer import BagScorer
     from askrel.extract.classifier import Classifier, TrainedClassifier
     from askrel.extract.extractor import Extractor
     from askrel.extract.knowledge import KnowledgeBase
-    from askrel.querify.schema import Relation, Schema
+    from askrel.querify.schema import FrameType, Relation, Schema
     from askrel.rcmodel.reader import Reader
+    from askrel.rcmodel.tagger import Tagger
+    from askrel.store.frames import frames_of
 
 # Imported on first use, so that `import askrel` and `askrel --help` load no model library.
 _HOMES = {
+    "BagScorer": "askrel.extract.bags.scorer",
     "Classifier": "askrel.extract.classifier",
     "TrainedClassifier": "askrel.extract.classifier",
     "Extractor": "askrel.extract.extractor",
+    "FrameType": "askrel.querify.schema",
     "KnowledgeBase": "askrel.extract.knowledge",
     "Reader": "askrel.rcmodel.reader",
     "Relation": "askrel.querify.schema",
     "Schema": "askrel.querify.schema",
+    "Tagger": "askrel.rcmodel.tagger",
+    "frames_of": "askrel.store.frames",
 }
 
 __all__ = [
     "AskrelError",
+    "Bag",
+    "BagScorer",
     "Classifier",
     "Document",
     "Evidence",
     "Example",
     "Extractor",
     "Fact",
+    "Frame",
+    "FrameType",
     "KnowledgeBase",
     "Reader",
     "Relation",
     "Schema",
     "Span",
+    "Tagger",
     "TrainedClassifier",
+    "frames_of",
 ]
 
 

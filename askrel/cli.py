@@ -6,12 +6,14 @@ import typer
 
 from askrel.commands import (
     ask,
+    bags,
     classify,
     evaluate,
     experiment,
     explain,
     export,
     extract,
+    frames,
     generate,
     languages,
     papers,
@@ -35,11 +37,13 @@ app.command()(ask.ask)
 app.command()(extract.extract)
 app.command()(export.export)
 app.command()(classify.classify)
+app.command()(bags.bags)
 app.command()(explain.explain)
 app.command()(generate.generate)
 app.command()(split.split)
 app.command()(train.train)
 app.command()(classify.train_classifier)
+app.command()(frames.train_tagger)
 app.command()(tune.tune)
 app.command()(evaluate.evaluate)
 app.command()(experiment.experiment)
@@ -47,6 +51,9 @@ app.command()(serve.serve)
 papers.reproduce.command("xquad")(languages.reproduce)
 papers.score.command("semeval")(classify.score)
 papers.reproduce.command("nsurl")(classify.reproduce)
+papers.reproduce.command("tagprime")(frames.reproduce)
+papers.score.command("gids")(bags.score)
+papers.reproduce.command("gids")(bags.reproduce)
 app.add_typer(papers.score, name="score")
 app.add_typer(papers.reproduce, name="reproduce")
 app.add_typer(store.app, name="store")

@@ -1,12 +1,15 @@
 """The experiments' plots."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from askrel import files
 from askrel.eval.metrics import Tally
 from askrel.eval.outcomes import curve, interval, resampled_f1
+from askrel.eval.ranking import Curve
 from askrel.eval.report import MAIN
 from askrel.eval.results import ROWS, Results
 
@@ -63,3 +66,18 @@ def _bars(axes: Axes, bars: list[tuple[str, float, tuple[float, float]]]) -> Non
     axes.set_yticks(range(len(bars)), [name for name, *_ in bars])
     axes.margins(y=0.02)
     axes.set(xlabel="F1, with its 95% interval", xlim=(0, 100))
+
+
+def plot_rankings(curves: Mapping[str, Curve], path: Path) -> None:
+    """Write precision-recall curves as a PNG file."""
+    figure = Figure((7.5, 5.0), layout="constrained")
+    axes = figure.subplots()
+    for name, each in curves.items():
+        shown = each.taken >= min(20, each.gold // 10)  # The first few points only jump about.
+        label = f"{name} ({each.auc:.3f})".replace("$", r"\$")
+        axes.plot(each.recall[shown], each.precision[shown], label=label)
+    axes.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1.01))
+    axes.legend(frameon=False, fontsize="small", loc="lower left", title="AUC")
+    axes.spines[["top", "right"]].set_visible(False)
+    with files.replacing(path, "wb") as file:
+        figure.savefig(file, format="png", dpi=130)

@@ -1,0 +1,1 @@
+"""Deciding a pair's relations from all the sentences that name both."""
