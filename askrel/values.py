@@ -4,6 +4,9 @@ import re
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
+from unicodedata import normalize
+
+from askrel.text import fold
 
 MAX_LENGTH = 100
 """No date or number is written with more characters."""
@@ -22,14 +25,22 @@ def normalise(text: str) -> str | None:
     return value.standard if value else None
 
 
-def parse(text: str) -> Value | None:
-    """Like `normalise`, but with the unit, so that $5 and €5 can be told apart."""
-    text = " ".join(text.split()).rstrip(".,;")
-    if len(text) > MAX_LENGTH:
+def parse(text: str, *, english: bool = True) -> Value | None:
+    """Like `normalise`, but with the unit, so that $5 and €5 can be told apart.
+
+    Unless the words around it are `english`, "1.200" can be read two ways and "5 mil" is 5000.
+    """
+    written = " ".join(text.split()).rstrip(".,;")
+    if len(written) > MAX_LENGTH:
         return None
-    if day := _date(text.lower()):
-        return Value(day)
-    return _number(text)
+    text = fold(written)
+    if day := _date(text.lower()) or _foreign_date(text.lower()):
+        # In Persian digits or words, 1357/11/22 is a day of another calendar.
+        hijri = "-" in day and "1200" < day < "1500" and (text != written or not english)
+        return None if hijri and not _CHINESE_DATE.fullmatch(text) else Value(day)
+    if not _PERSIAN_OR_CHINESE.search(written):
+        return _number(text) if english else _foreign_number(text, doubtful=".,")
+    return _foreign_number(text, doubtful=".")
 
 
 def agree(first: Value, second: Value) -> bool:
@@ -124,10 +135,13 @@ def _number(text: str) -> Value | None:
     unit = " ".join(words)
     if not _UNIT.fullmatch(unit) or unit in _NOT_UNITS or unit in _WORDS or unit in _MONTHS:
         return None
-    if amount >= 10**20:
-        return None  # An identifier, which arithmetic would round.
     unit = (money or unit).lower()
-    return Value(f"{amount.normalize() + 0:f}", _UNITS.get(unit, unit))
+    return _amount(amount, _UNITS.get(unit, unit))
+
+
+def _amount(amount: Decimal, unit: str) -> Value | None:
+    """None for an identifier, which arithmetic would round."""
+    return Value(f"{amount.normalize() + 0:f}", unit) if amount < 10**20 else None
 
 
 def _take_spelt(words: list[str]) -> int | None:
@@ -150,3 +164,58 @@ def _take_spelt(words: list[str]) -> int | None:
         taken = index + 1
     del words[:taken]
     return total + group if taken else None
+
+
+_PERSIAN_OR_CHINESE = re.compile("[\u0600-\u06ff\u4e00-\u9fff\ufb50-\uffef]")
+_FOREIGN_MONTH_NAMES = (
+    "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+    "ژانویه فوریه مارس اوریل مه ژوین ژوییه اوت سپتامبر اکتبر نوامبر دسامبر",  # As `fold` spells them.
+)
+_FOREIGN_MONTHS = {name: n for names in _FOREIGN_MONTH_NAMES for n, name in enumerate(names.split(), 1)}
+_FOREIGN_DATE = re.compile(
+    r"(?:(?:em|a|در) )?(?:(\d\d?)(?:\.?º)? (?:de )?)?(\S+) (?:de )?(\d{4})(?: میلادی)?"
+)
+_CHINESE_DATE = re.compile(r"(\d{4}) ?年(?: ?(\d\d?) ?月(?: ?(\d\d?) ?[日号號])?)?")
+_FOREIGN_SCALES = {
+    word: 10**power
+    for power, words in {
+        3: "mil هزار 千",
+        4: "万 萬",
+        6: "milhão milhões میلیون",
+        8: "亿 億",
+        9: "bilhão bilhões میلیارد",
+    }.items()
+    for word in words.split()
+}
+_FOREIGN_SCALE = "|".join(sorted(_FOREIGN_SCALES, reverse=True))
+# Any other word after a number might be a scale.
+_FOREIGN_UNIT = "[%٪€]|euros|reais|dólares|pessoas|km|درصد|دلار|تومان|ریال|نفر|[美欧]?元|[人名个岁米]|公里"
+_FOREIGN_NUMBER = re.compile(
+    r"(?P<sign>[-−])?(?P<money>[A-Z]{0,2}[$€£¥])? ?"
+    r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,٬])\d{3}(?:(?P=mark)\d{3})*|[1-9]\d*|0)"
+    r"(?:(?!(?P=mark))[.,٫](?P<part>\d+))?"
+    rf"(?P<scales>(?: ?(?:{_FOREIGN_SCALE}))*) ?(?:de )?(?P<unit>{_FOREIGN_UNIT})?"
+)
+_SAME_UNITS = {"٪": "%", "درصد": "%", "euros": "€", "欧元": "€"}
+
+
+def _foreign_date(text: str) -> str | None:
+    if match := _CHINESE_DATE.fullmatch(text):
+        return _iso(*(int(part) for part in match.groups() if part))
+    if (match := _FOREIGN_DATE.fullmatch(normalize("NFC", text))) and match[2] in _FOREIGN_MONTHS:
+        return _iso(int(match[3]), _FOREIGN_MONTHS[match[2]], *([int(match[1])] if match[1] else []))
+    return None
+
+
+def _foreign_number(text: str, *, doubtful: str) -> Value | None:
+    """A `doubtful` mark before three digits may part thousands or decimals."""
+    if not (match := _FOREIGN_NUMBER.fullmatch(normalize("NFC", text))):
+        return None
+    groups = re.split("[.,٬]", match["whole"])
+    if len(groups) == 2 and match["mark"] in doubtful and not match["part"]:
+        return None
+    amount = Decimal(f"{''.join(groups)}.{match['part'] or 0}") * (-1 if match["sign"] else 1)
+    for scale in re.findall(_FOREIGN_SCALE, match["scales"]):
+        amount *= _FOREIGN_SCALES[scale]
+    unit = (match["money"] or match["unit"] or "").lower()
+    return _amount(amount, _SAME_UNITS.get(unit, unit))

@@ -6,11 +6,14 @@ from functools import lru_cache
 import regex
 
 from askrel import values
+from askrel.text import ARABIC, UNSPACED, fold
 
 _NAME_TYPES = {"person", "organization", "place", "other"}
 # Dots and apostrophes go (U.S., O'Neil). Signs that tell names apart stay (C++, C#, HER2-, 1.2).
 _SILENT = regex.compile(r"(?<=\p{L})\.(?=\p{L}\b)|['’]")
 _TOKEN = regex.compile(r"(?:[\p{L}\p{N}\p{M}\p{S}#%]|(?<=\d)[.,](?=\d))+(?:-$)?|&")
+# Persian parts a name with a space, a half space or nothing, and Chinese needs no spaces.
+_NO_GAP = rf"(?V1)(?<={ARABIC}) (?={ARABIC})|(?<={UNSPACED}) | (?={UNSPACED})"
 _SPELLINGS = {"&": "and"}
 _LEGAL_FORMS = {"incorporated": "inc", "corporation": "corp", "limited": "ltd"} | {
     form: form for form in ("inc", "corp", "ltd", "co", "llc", "llp", "plc", "gmbh", "ag", "sa", "nv", "bv")
@@ -21,30 +24,31 @@ _TITLES = regex.compile(
 )
 _NOT_FIRST_NAMES = regex.compile(r"\p{Lu}|van|von|de|der|den|da|di|du|la|le|al|el|bin|Jr|Sr")
 _DESCRIPTION = regex.compile(
-    r"[Hh]e|[Ss]he|[Ii]t|[Tt]hey|him|her|them|[Ww]e|I"
+    r"[Hh]e|[Ss]he|[Ii]t|[Tt]hey|him|her|them|[Ww]e|I|[Ee]l[ae]s?|[他她它我]们?|او|وی|ایشان"
     r"|(?:[Hh]is|[Hh]er|[Ii]ts|[Tt]heir|[Oo]ur|[Mm]y|[Tt]h(?:is|at|ese|ose)) \p{Ll}.*"
     r"|(?i:the (?:company|firm|group|business|bank|university|college|school|hospital|city|town|village|state"
     r"|country|region|team|club|band|party|government|board|committee|agency|author|patient|drug|film|book))"
 )
 
 
-def value_of(name: str, type: str | None) -> values.Value | None:
+def value_of(name: str, type: str | None, *, english: bool = True) -> values.Value | None:
     """The date or number that a name spells, unless it is known to name something else, as "1984" may."""
-    return None if type in _NAME_TYPES else values.parse(name)
+    return None if type in _NAME_TYPES else values.parse(name, english=english)
 
 
 @lru_cache(maxsize=65536)
 def name_key(name: str, type: str | None = None) -> str:
-    """A name without its case, punctuation and leading "the"; a date or number in standard form."""
+    """A name without its case, punctuation, letter forms and "the"; a date or number in standard form."""
     if value := value_of(name, type):
         return f":{value.standard} {value.unit}".rstrip()
-    folded = unicodedata.normalize("NFKC", name).casefold()
+    folded = unicodedata.normalize("NFKC", fold(name)).casefold()
     words = [_SPELLINGS.get(word, word) for word in _TOKEN.findall(_SILENT.sub("", folded))]
     if len(words) > 1 and words[0] == "the":
         del words[0]
     if len(words) > 1:
         words[-1] = _LEGAL_FORMS.get(words[-1], words[-1])
-    return " ".join(words) or f"({folded})"
+    key = " ".join(words) or f"({folded})"
+    return key if key.isascii() else regex.sub(_NO_GAP, "", key)
 
 
 @lru_cache(maxsize=65536)

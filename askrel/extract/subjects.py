@@ -1,6 +1,5 @@
 """Find the subjects that the user named among a document's entities."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -10,13 +9,12 @@ import regex
 from askrel.extract.entities import Entity, MentionIndex, name_words, shortens
 from askrel.extract.mentions import Mention, typed
 from askrel.extract.scout import Survey
-from askrel.text import LETTER, collapse, find
+from askrel.text import collapse, find, word_keys
 
 Names = Iterable[str] | Mapping[str, Sequence[str]]
 """Subjects, or each subject's aliases."""
 
-_RUN = regex.compile(f"{LETTER}+", regex.V1)
-_QUALIFIER = regex.compile(r"\s+\([^()]*\)$")
+_QUALIFIER = regex.compile(r"\s+\([^()]*\)$|(?<=\S)\s*（[^（）]*）$")
 _JOINED = regex.compile(r"-\p{Lu}")
 
 
@@ -32,22 +30,18 @@ class NameList:
         self._by_word: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for name, spellings in self.spellings.items():
             for spelling in spellings:
-                self._by_word[(_runs(spelling) or [""])[-1]].append((name, spelling))
+                self._by_word[(word_keys(spelling) or [""])[-1]].append((name, spelling))
 
     def locate(self, text: str, survey: Survey, found: MentionIndex) -> list[Entity]:
         """The subjects that the text mentions, with the mentions of the entities that they are."""
         places: dict[str, set[Mention]] = defaultdict(set)
-        for word in sorted({"", *_runs(text)} & self._by_word.keys()):
+        for word in sorted({"", *word_keys(text)} & self._by_word.keys()):
             for name, spelling in self._by_word[word]:
                 places[name].update(_mentions(spelling, text, survey, found))
         entities = [Entity(name, sorted(mentions)) for name, mentions in sorted(places.items()) if mentions]
         index = MentionIndex(entities)
         kept = (Entity(e.name, [m for m in e.mentions if not _inside_another(m, e, index)]) for e in entities)
         return [entity for entity in kept if entity.mentions]
-
-
-def _runs(text: str) -> list[str]:
-    return _RUN.findall(unicodedata.normalize("NFC", text).casefold())
 
 
 def _mentions(spelling: str, text: str, survey: Survey, found: MentionIndex) -> list[Mention]:

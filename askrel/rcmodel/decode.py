@@ -9,19 +9,23 @@ from dataclasses import replace
 from math import exp, log, log1p
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
-from askrel.rcmodel.windows import Window
+from askrel.rcmodel.windows import Ints, Window
 from askrel.records import Span
-from askrel.text import collapse
+from askrel.text import UNSPACED, collapse
 
 Floats = NDArray[np.floating]
 
 MAX_WORDS = 40
-"""The longest answer, in words and punctuation marks."""
+"""The longest answer, in words and punctuation marks. In Chinese, whose words are shorter, twice as many."""
 
 _MARGIN = 4  # An answer this many words from a cut may be part of a longer one: the next window reads it.
-_BRACKETS = {")": "(", "]": "[", "”": "“"}
+_BRACKETS = dict(zip(")]”»）》」』】", "([“«（《「『【", strict=True))
+_OPENING = {opening: closing for closing, opening in _BRACKETS.items() if opening not in "([“"}
+_NEVER_FIRST = "，、；：。،؛»）》」』】"
+_NEVER_LAST = ",;:，、；：。،؛«（《「『【"
 
 
 def decode(text: str, window: Window, logits: Floats, *, floor: float) -> list[Span]:
@@ -31,7 +35,10 @@ def decode(text: str, window: Window, logits: Floats, *, floor: float) -> list[S
     # No span's log-odds exceed its score, so most windows end here.
     if _probability((np.maximum.accumulate(start - total + inside) + total + end).max()) < floor:
         return []
-    ends = np.arange(len(start))[:, None] + np.arange(min(MAX_WORDS, len(start)))  # [words, widths]
+    unspaced = _is_unspaced(text[window.offsets[0, 0] : window.offsets[-1, 1]])
+    offsets = _without_particles(text, window.offsets) if unspaced else window.offsets
+    widths = np.arange(min(MAX_WORDS * (1 + unspaced), len(start)))
+    ends = np.arange(len(start))[:, None] + widths  # [words, widths]
     allowed = ends < len(start) - _MARGIN * window.cut_after
     allowed[: _MARGIN * window.cut_before] = False
     ends = np.minimum(ends, len(start) - 1)
@@ -45,8 +52,8 @@ def decode(text: str, window: Window, logits: Floats, *, floor: float) -> list[S
         odds = chance - np.log(-np.expm1(chance))
     scores = _probability(odds[allowed])
     kept = scores >= floor
-    starts = window.offsets[np.nonzero(allowed)[0][kept], 0].tolist()
-    stops = window.offsets[ends[allowed][kept], 1].tolist()
+    starts = offsets[np.nonzero(allowed)[0][kept], 0].tolist()
+    stops = offsets[ends[allowed][kept], 1].tolist()
     spans = map(_trimmed, [text] * len(starts), starts, stops, scores[kept].tolist())
     return [span for span in spans if span.text]
 
@@ -96,13 +103,28 @@ def _add(a: float, b: float) -> float:
     return a + log1p(exp(b - a)) if a > b else b + log1p(exp(a - b))
 
 
+def _is_unspaced(text: str) -> bool:
+    return not text.isascii() and 4 * len(regex.findall(UNSPACED, text)) > len(text)
+
+
+def _without_particles(text: str, offsets: Ints) -> Ints:
+    """A tokenizer may have one token for "in Beijing" or "China's", where an answer is only the name."""
+    words = [text[start:end] for start, end in offsets.tolist()]
+    before = [len(word) == 3 and word[0] == "在" for word in words]
+    after = [len(word) == 3 and word[-1] == "的" and word[-2] != "目" for word in words]
+    return offsets + np.array([before, after], dtype=np.int64).T * [1, -1]
+
+
 def _trimmed(text: str, start: int, end: int, score: float) -> Span:
     """Drop punctuation that came along only because it shares a token with the answer's own."""
     while start < end:
         body, last = text[start:end], text[end - 1]
         unopened = last in _BRACKETS and body.count(last) > body.count(_BRACKETS[last])
         stop_after_mark = last == "." and not body[-2:-1].isalnum()
-        if last in ",;:" or last.isspace() or unopened or stop_after_mark:
+        unclosed = body[0] in _OPENING and _OPENING[body[0]] not in body
+        if body[0] in _NEVER_FIRST or body[0].isspace() or unclosed:
+            start += 1
+        elif last in _NEVER_LAST or last.isspace() or unopened or stop_after_mark:
             end -= 1
         else:
             break

@@ -9,7 +9,7 @@ from typing import NamedTuple
 BREAK_HYPHEN = "\x02"
 """How PDFium writes a hyphen at the end of a line."""
 
-_SENTENCE_END = re.compile(r"[.!?:][\"'’”)\]]*$")
+_SENTENCE_END = re.compile(r"[.!?:。！？：؟][\"'’”)\]»」』）]*$")
 _GOES_ON = re.compile(
     rf"(?:[,&{BREAK_HYPHEN}]|\b(?:an?|the|and|or|of|in|on|at|to|by|for|from|with|as|is|was|Mrs?\.|Ms\.|Dr\.|St\.))$"
 )
