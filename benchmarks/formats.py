@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from fpdf import FPDF
 
 from askrel.extract.inputs import read_documents
-from askrel.extract.inputs.language import foreign_language
+from askrel.extract.language import foreign_language
 from askrel.records import Evidence, Fact
 from askrel.store.exports import FORMATS, export
 

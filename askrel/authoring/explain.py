@@ -61,7 +61,8 @@ def explain(extractor: Extractor, text: str, subject: str, relation: str) -> Exp
         )
     asked = relations[relation]
     threshold = extractor.threshold if asked.threshold is None else asked.threshold
-    [layout] = Layout.of([Document("text", text, (subject,))], extractor.scout, extractor.names)
+    document = Document("text", text, (subject,))
+    [layout] = Layout.of([document], extractor.scout, extractor.names, english=extractor.reader.english_only)
     reports = [_report(extractor, layout, passage, asked, threshold) for passage in layout.passages({})]
     facts = [fact for fact in extractor.extract(text, [subject]) if fact.relation == relation]
     return Explanation(subject, relation, bool(layout.given), reports, facts, threshold)

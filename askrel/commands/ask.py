@@ -30,6 +30,7 @@ def ask(
 ) -> None:
     """Print each answer to a question with its score, best first; nothing if the text gives none."""
     paths = options.input_paths(inputs, text)
+    options.warn_if_foreign(text, model)
     with skipping() as on_error:
         from askrel.extract.inputs import read_documents
         from askrel.rcmodel.reader import Reader

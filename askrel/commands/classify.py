@@ -79,7 +79,7 @@ def classify(
 
 
 def _english(pairs: Iterable[Pair], on_error: OnError) -> Iterator[Pair]:
-    from askrel.extract.inputs.language import foreign_language
+    from askrel.extract.language import foreign_language
 
     for pair in pairs:
         if language := foreign_language(pair.text):

@@ -43,11 +43,16 @@ def explain(
     from askrel.rcmodel.reader import Reader
 
     chosen = Schema.load(schema).only(relation) if schema else Schema.builtin(relation)
+    if chosen.frames:
+        raise AskrelError(
+            f"{relation!r} is a frame. To see its doubtful answers, extract with --threshold 0.05."
+        )
     name = next(iter(chosen.relations))
     if threshold is not None:
         chosen = with_keys(chosen, name, threshold=threshold)
+    options.warn_if_foreign(text, model)
     with skipping() as on_error:
-        documents = read_documents(paths, on_error=on_error, english_only=model is None)
+        documents = read_documents(paths, on_error=on_error, english_only=model in options.ENGLISH_MODELS)
         extractor = Extractor(chosen, Reader(model, device=device, precision=precision))
         mentioned = False
         for document in chain([] if text is None else [Document("text", text)], documents):

@@ -41,7 +41,7 @@ def objection(layout: Layout, passage: Passage, relation: Relation, span: Span) 
         return "It follows both a he and a she, so whose it is cannot be told."
     if _is_subject(layout, passage.subject, span):
         return "It is the subject itself."
-    if is_filter(relation.object):
+    if is_filter(relation.object) and not layout.is_foreign(passage):
         types = layout.survey.types[layout.survey.words(span.start, span.end)]
         if types[:, [TAGGER_TYPES.index(name) for name in relation.object]].max(initial=0) < POSSIBLE:
             return f"Object type: it is not taken for {' or '.join(relation.object)}."

@@ -65,12 +65,12 @@ class KnowledgeBase:
     ) -> Update:
         """`add` the documents of files and folders, and remove those that they no longer have.
 
-        `read` is `read_documents` with its options filled in; by default, `english_only=True`.
+        `read` is `read_documents` with its options filled in; by default, `english_only` if the reader is.
         """
         from askrel.extract.inputs import read_documents
 
         paths = [paths] if isinstance(paths, str | Path) else list(paths)
-        read = read or partial(read_documents, english_only=True)
+        read = read or partial(read_documents, english_only=extractor.reader.english_only)
         with self._updating() as db:
             update = updating.add(db, read(paths, on_error=on_error), extractor, on_progress)
             lost = updating.lost(db, paths, set(update.documents), read)

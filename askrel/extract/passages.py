@@ -2,10 +2,11 @@
 
 A subject is asked about in each sentence that names it, and in each later sentence whose "she" or "the
 company" may mean it. There the reader also sees the sentence that named it and any that name a rival.
+Other languages leave their pronouns out, so any of their sentences may mean it, and any may name a rival.
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 import regex
@@ -40,19 +41,32 @@ class Passage:
         return self.parts[-1]
 
     def text(self, document: str) -> str:
-        return " ".join(document[start:end] for start, end in self.parts)
+        return joined(document, self.parts)
 
     def offset(self, index: int) -> int:
         """The place in the document of this character of `text`."""
-        for start, end in self.parts:
-            if index <= end - start:
-                break
-            index -= end - start + 1
-        return start + index
+        return place_in(self.parts, index)
+
+
+def joined(document: str, parts: Sequence[Place]) -> str:
+    return " ".join(document[start:end] for start, end in parts)
+
+
+def place_in(parts: Sequence[Place], index: int) -> int:
+    """The place in the document of this character of the `joined` parts."""
+    for start, end in parts:
+        if index <= end - start:
+            break
+        index -= end - start + 1
+    return start + index
 
 
 def passages(
-    text: str, sentences: Sequence[Place], subjects: Sequence[Entity], everyone: MentionIndex
+    text: str,
+    sentences: Sequence[Place],
+    subjects: Sequence[Entity],
+    everyone: MentionIndex,
+    foreign: Container[Place] = (),
 ) -> Iterator[Passage]:
     starts = [start for start, _ in sentences]
     names = [[m for m, _ in everyone.touching(*sentence) if m.type not in VALUES] for sentence in sentences]
@@ -90,9 +104,10 @@ def passages(
                     or sentences[later][1] - starts[later] > _LONG
                 ):
                     break
-                if pointing[is_person][later] and starts[later] >= end:
+                unseen = sentences[later] in foreign
+                if (unseen or pointing[is_person][later]) and starts[later] >= end:
                     yield Passage(subject, mentions[0], ((start, end), *rivals, sentences[later]))
-                if _brings_rival(names[later], starts[later], kind):
+                if unseen or _brings_rival(names[later], starts[later], kind):
                     rivals.append(sentences[later])
 
 

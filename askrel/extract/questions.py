@@ -62,7 +62,8 @@ class Setting(NamedTuple):
             [types[around.start : own.start], types[max(own.stop, around.start) : around.stop]]
         )
         chances = zip(TAGGER_TYPES, others.max(0, initial=0).tolist(), strict=True)
-        present = frozenset(name for name, chance in chances if chance >= POSSIBLE)
+        foreign = layout.is_foreign(passage)
+        present = frozenset(name for name, chance in chances if foreign or chance >= POSSIBLE)
         subject = passage.subject
         return cls(subject.types, subject.own_types, layout.given is not None, present)
 
@@ -93,11 +94,12 @@ class Planner:
         if not relations:
             return
         promise: Floats = np.zeros(firsts[-1])
-        if self._screen:
+        screened = self._screen and not layout.is_foreign(passage)
+        if screened:
             promise = layout.survey.promise(passage.mention.place, passage.focus, vectors)
         means = np.add.reduceat(promise, firsts[:-1]) / np.diff(firsts)  # The templates vote.
         name = asked_name(layout, passage)
-        least = _least_odds(layout, passage) if self._screen else -np.inf
+        least = _least_odds(layout, passage) if screened else -np.inf
         for index in np.nonzero(means >= least)[0]:
             own = promise[firsts[index] : firsts[index + 1]]
             ranked = sorted(zip(-own, relations[index].questions, strict=True))

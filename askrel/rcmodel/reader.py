@@ -39,6 +39,7 @@ class Reader:
         runtime = load_runtime(checkpoint, device=device, precision=precision, threads=threads)
         self._assemble(runtime, checkpoint.card, checkpoint.digest)
         self.device, self.threads = device, threads
+        self.english_only = SHIPPED.resolve() in (checkpoint.trained or checkpoint.base).parents
 
     @classmethod
     def from_runtime(cls, runtime: Runtime) -> "Reader":
@@ -46,6 +47,7 @@ class Reader:
         reader = cls.__new__(cls)
         reader._assemble(runtime, None, "")
         reader.device = reader.threads = None
+        reader.english_only = False
         return reader
 
     def _assemble(self, runtime: Runtime, card: Card | None, digest: str) -> None:

@@ -13,7 +13,7 @@ from askrel.authoring.explain import explain
 from askrel.authoring.suggest import suggest
 from askrel.errors import AskrelError
 from askrel.extract.extractor import Extractor
-from askrel.extract.inputs.language import foreign_language
+from askrel.extract.language import foreign_language
 from askrel.extract.scout import Scout
 from askrel.querify.schema import TAGGER_TYPES, Relation, Schema
 from askrel.rcmodel.reader import Reader

@@ -11,7 +11,7 @@ from pathlib import Path
 from askrel import files, tables
 from askrel.errors import AskrelError, OnError, raise_error
 from askrel.extract.inputs import rows
-from askrel.extract.inputs.language import foreign_language
+from askrel.extract.language import foreign_language
 from askrel.records import Document
 
 _MARKDOWN = (".md", ".markdown")

@@ -2,6 +2,8 @@
 
 import regex
 
+from askrel.text import ENGLISH_WORD, sentences
+
 _SAMPLE = 1000
 """Characters taken from each of a long text's start, middle and end."""
 _UNREADABLE = regex.compile(r"[\p{Cc}\p{Cn}\p{Cs}]")
@@ -15,6 +17,44 @@ _OTHER_LETTER = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
 _ENGLISH = regex.compile(
     r"\b(?:the|and|with|from|that|which|who|were|his|she|this|(?:is|was) (?:an?|born))\b"
 )
+_GLOSS = r"(?<=\p{Latin} ?)\([^()]{1,300}\)"
+_OTHER_SCRIPT = r"(?V1)[\p{L}--\p{Latin}]{2,}"
+_SMALL_WORD = r"(?V1)(?<![\p{Latin}\p{M}])[\p{Ll}&&\p{Latin}]{2,}"
+# Words of Portuguese and its neighbours that are neither English nor part of a name, and its verbs' shapes.
+_FOREIGN_WORD = (
+    r"(?<!\S)(?:em|nas?|nos|foi|é|e\u0301|são|está|uma?|com|para|pel[ao]s?|por|os?|aos?|à|que|não|seu|sua|tem"
+    r"|en|es|fue|una|con|est|une?|dans|ist|und|wurde|eine?|è|nel|\p{Ll}{3,}(?:ou|eu|iu|ram|ó)|\p{Ll}+[ãõ]\p{Ll}+"
+    r"|\p{Ll}{2,}[aemz] (?:as?|no|d[aeo]s?|el|la)|\p{Lu}\p{Ll}{2,}[oei]u (?:n?[ao]s?|d[ao]))(?=[ .,!?])"
+)
+
+
+def foreign_sentences(text: str) -> list[tuple[int, int]]:
+    """The sentences that are not English. Where one gives no sign, its line or the whole text decides."""
+    places = sentences(text)
+    lines: list[list[tuple[int, int]]] = []
+    for start, end in places:
+        if not lines or "\n" in text[lines[-1][-1][1] : start]:
+            lines.append([])
+        lines[-1].append((start, end))
+    found = []
+    for line in lines:
+        own = [(start, end) for start, end in line if is_foreign(text[start:end])]
+        found += line if own and not ENGLISH_WORD.search(text, line[0][0], line[-1][1]) else own
+    return places if 2 * len(found) > len(places) or foreign_language(text) else found
+
+
+def is_foreign(sentence: str) -> bool:
+    """Whether a sentence, however short, has another script or another language's words, names aside."""
+    if not sentence.isascii():
+        body = regex.sub(_GLOSS, " ", sentence)
+        letters = sum(map(len, regex.findall(_OTHER_SCRIPT, body)))
+        if letters > (0 if body.endswith(tuple("。！？؟")) else 10 * len(regex.findall(_SMALL_WORD, body))):
+            return True
+    if ENGLISH_WORD.search(sentence) or not regex.search(_FOREIGN_WORD, sentence):
+        return False
+    import pycld2
+
+    return pycld2.detect(_UNREADABLE.sub(" ", sentence), isPlainText=True, bestEffort=True)[2][0][1] != "en"
 
 
 def foreign_language(text: str) -> str | None:

@@ -1,6 +1,6 @@
 import pytest
 
-from askrel.extract.inputs.language import foreign_language
+from askrel.extract.language import foreign_language
 
 
 @pytest.mark.parametrize(
