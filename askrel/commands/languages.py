@@ -1,14 +1,24 @@
 """`askrel reproduce xquad`"""
 
+from typing import Annotated
+
+import typer
+
 from askrel.commands import papers
 from askrel.commands.console import progress
 
 
-def reproduce(data: papers.Data, output: papers.Work) -> None:
+def reproduce(
+    data: papers.Data,
+    output: papers.Work,
+    languages: Annotated[
+        str, typer.Option(metavar="A,B", help="XQuAD's languages to measure; with none, only train.")
+    ] = "en,de,es,ar,zh",
+) -> None:
     """Train a multilingual reader on English questions, and measure it in five languages."""
-    from askrel.data_gen.course import course
     from askrel.eval import xquad
 
-    examples, _ = course(data)
-    with progress("Training") as on_progress:
-        xquad.train_reader(examples, output, on_progress=on_progress)
+    with progress("Working") as on_progress:
+        chosen = languages.replace(",", " ").split()
+        results = xquad.reproduce(data, output, languages=chosen, on_progress=on_progress)
+    print(results)

@@ -1,0 +1,78 @@
+import gzip
+import json
+from random import Random
+
+import pytest
+
+from askrel import AskrelError
+from askrel.data_gen.course import course, cropped
+from askrel.eval import xquad
+from askrel.eval.overlap import exact_and_f1
+from askrel.records import Example
+
+TEXT = "It rained all day. Ida Moss founded Acme in Leeds. Nobody founded anything else. Lev slept."
+
+
+@pytest.mark.parametrize(
+    ("predicted", "gold", "language", "expected"),
+    [
+        ("The Old Mill.", "old mill", "en", (True, 1)),
+        ("old mill, Leeds", "the mill", "en", (False, 0.5)),
+        ("«los ríos»", "ríos", "es", (True, 1)),
+        ("einem Fluss", "der Fluss", "de", (True, 1)),
+        ("النهر،", "نهر", "ar", (True, 1)),
+        ("《北京》", "北京大学 1898年", "zh", (False, 0.5)),
+        ("", "mill", "en", (False, 0)),
+    ],
+)
+def test_overlap(predicted, gold, language, expected):
+    assert exact_and_f1(predicted, gold, language) == expected
+
+
+def test_a_cropped_question_keeps_its_answer_in_place():
+    example = Example("", "Who founded Acme?", "", TEXT, ("Ida Moss",), (TEXT.index("Ida"),))
+    lessons = [lesson for seed in range(60) for lesson in cropped(example, Random(seed))]
+    assert all(each.text.startswith("Ida Moss", each.starts[0]) for each in lessons if each.answers)
+    assert {each.text for each in lessons if not each.answers} == {"Nobody founded anything else."}
+    assert len({each.text for each in lessons if each.answers}) == 3
+
+
+@pytest.fixture
+def data(tmp_path):
+    def squad(name, count):
+        answer = {"text": "Ida Moss", "answer_start": TEXT.index("Ida")}
+        questions = [{"question": "Who founded Acme?", "answers": [answer]}]
+        paragraphs = [{"context": f"{TEXT} Day {n} ended.", "qas": questions} for n in range(count)]
+        (tmp_path / name).write_bytes(
+            gzip.compress(json.dumps({"data": [{"paragraphs": paragraphs}]}).encode())
+        )
+
+    for name in ("squad", "xquad", "uw"):
+        (tmp_path / name).mkdir()
+    squad("squad/v1_train_sample.json.gz", 8)
+    squad("xquad/xquad.en.json.gz", 2)
+    (tmp_path / "never-train.tsv").write_text("P84\tarchitect\n")
+    (tmp_path / "uw/templates.tsv").write_text("P112\tfounder\tWho founded XXX?\n")
+    (tmp_path / "uw/rows.tsv").write_text(
+        "architect\tWho drew XXX?\tElm Hall\tIda drew and founded Elm Hall.\tIda\n"
+        "founder\tWho founded XXX?\tElm Hall\tIda drew and founded Elm Hall.\tIda\n"
+        "founder\tWho founded XXX?\tAcme\tLev founded Acme.\tLev\n"
+    )
+    return tmp_path
+
+
+def test_the_course_has_no_closed_relation_and_no_dev_paragraph(data):
+    examples, dev = course(data)
+    assert [example.subject for example in examples if example.relation] == ["Acme"]
+    assert dev and not {each.text for each in dev} & {each.text for each in examples}
+
+
+def test_the_reproduction_trains_measures_and_resumes(data, tiny_checkpoint, monkeypatch):
+    monkeypatch.setitem(xquad.SETTINGS, "frozen", 0)
+    monkeypatch.setattr("askrel.rcmodel.runtime._load_compiled", lambda *_: None)  # Compiling is slow.
+    run = {"languages": ["en"], "base": str(tiny_checkpoint)}
+    results = xquad.reproduce(data, data / "out", **run)
+    assert results.splitlines()[-1].startswith("| en |") and results.endswith("| 100.0 |")
+    assert xquad.reproduce(data, data / "out", **run) == results
+    with pytest.raises(AskrelError, match="Choose among"):
+        xquad.reproduce(data, data / "out", languages=["xx"])
