@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from askrel.extract.knowledge import KnowledgeBase
     from askrel.querify.schema import FrameType, Relation, Schema
     from askrel.rcmodel.reader import Reader
+    from askrel.relate.relater import Relater
     from askrel.rcmodel.tagger import Tagger
     from askrel.store.frames import frames_of
 
@@ -25,6 +26,7 @@ _HOMES = {
     "FrameType": "askrel.querify.schema",
     "KnowledgeBase": "askrel.extract.knowledge",
     "Reader": "askrel.rcmodel.reader",
+    "Relater": "askrel.relate.relater",
     "Relation": "askrel.querify.schema",
     "Schema": "askrel.querify.schema",
     "Tagger": "askrel.rcmodel.tagger",
@@ -45,6 +47,7 @@ __all__ = [
     "FrameType",
     "KnowledgeBase",
     "Reader",
+    "Relater",
     "Relation",
     "Schema",
     "Span",

@@ -17,6 +17,7 @@ from askrel.commands import (
     generate,
     languages,
     papers,
+    rerelem,
     serve,
     split,
     store,
@@ -38,6 +39,7 @@ app.command()(extract.extract)
 app.command()(export.export)
 app.command()(classify.classify)
 app.command()(bags.bags)
+app.command()(rerelem.relate)
 app.command()(explain.explain)
 app.command()(generate.generate)
 app.command()(split.split)
@@ -54,6 +56,8 @@ papers.reproduce.command("nsurl")(classify.reproduce)
 papers.reproduce.command("tagprime")(frames.reproduce)
 papers.score.command("gids")(bags.score)
 papers.reproduce.command("gids")(bags.reproduce)
+papers.score.command("rerelem")(rerelem.score)
+papers.reproduce.command("rerelem")(rerelem.reproduce)
 app.add_typer(papers.score, name="score")
 app.add_typer(papers.reproduce, name="reproduce")
 app.add_typer(store.app, name="store")

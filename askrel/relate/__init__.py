@@ -1,0 +1,1 @@
+"""Identity, inclusion and placement between the named entities of a document, as in ReRelEM."""
