@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from askrel.extract.knowledge import KnowledgeBase
     from askrel.querify.schema import FrameType, Relation, Schema
     from askrel.rcmodel.reader import Reader
-    from askrel.relate.relater import Relater
     from askrel.rcmodel.tagger import Tagger
+    from askrel.relate.relater import Relater
     from askrel.store.frames import frames_of
 
 # Imported on first use, so that `import askrel` and `askrel --help` load no model library.
