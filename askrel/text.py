@@ -24,11 +24,15 @@ _GLUE = rf"{_HALF_SPACE}++(?!(?:[یي]|ست)(?!{LETTER}))"
 # So is a separator between digits, an ordinal's stop, and an apostrophe other than the possessive's.
 _JOINER = rf"(?<=\d)[.,．٫٬](?=\d)|\.(?=[ºª])|{_APOSTROPHE}(?![sS](?!{LETTER}))|{_GLUE}"
 _WORD = regex.compile(rf"{LETTER}+(?:(?:{_JOINER}){LETTER}+)*|(?![\s\u200c])\X", regex.V1)
+# "Neil" is not in "O'Neil", though "Italia" is in "d'Italia".
+_OPENS = regex.compile(rf"(?<!{LETTER}{_HALF_SPACE}*|\p{{Lu}}{_APOSTROPHE})|(?!{LETTER})", regex.V1)
+_CLOSES = regex.compile(rf"(?<!{LETTER})|(?!(?:{_GLUE})?{LETTER})", regex.V1)
 _BLOCK_END = regex.compile(r"(?<=^[ \t]*#{1,6} [^\n]*)\n|\n(?=[ \t]*(?:#{1,6} |[-*+•] |\|))", regex.M)
 
 # sentencex splits every language by its English rules, since a text may mix several, and its own rules for
 # these three know little more. Marks that it would misread are changed in a copy of the text.
-_BEYOND_ENGLISH = re.compile("[ºª\u0600-\u1fff\u200c\u3000-\U0010ffff]")
+# Patterns that are left as strings are compiled when first used.
+_BEYOND_ENGLISH = regex.compile("[ºª\u0600-\u06ff\u200c\u3000-\uffef]")
 _INNER_MARK = rf"""(?V1x)[.．!?！？؟](?:
       (?<=\d[.．])(?=\d)(?<![0-9]\.)                                  # ۱۲.۵
     | (?<=\.)(?=[ºª])                                                 # 1.º
@@ -52,10 +56,9 @@ _SHORT = (  # Those that may.
     "|fev|abr|mai|ago|set|out|dez"
 )
 _WHOLE = "mar|ver|alta|ave|ida|colo|la|me|nos?|que|PS|PP|RS|MT|PA"  # Abbreviations in English only.
-_PORTUGUESE_MARK = regex.compile(
-    rf"[.!?](?: (?<=\b(?:{_TITLE})\.) | (?=\ [\p{{Ll}}\d(])(?<=\b(?:{_SHORT})\.)"
-    rf" | (?<!\.)(?=\ [—–-]\ \p{{Ll}}) | (?P<end>)(?<=\b(?:{_WHOLE})\.)(?=\s\p{{Lu}}) )",
-    regex.X,
+_PORTUGUESE_MARK = (
+    rf"(?x)[.!?](?: (?<=\b(?:{_TITLE})\.) | (?=\ [\p{{Ll}}\d(])(?<=\b(?:{_SHORT})\.)"
+    rf" | (?<!\.)(?=\ [—–-]\ \p{{Ll}}) | (?P<end>)(?<=\b(?:{_WHOLE})\.)(?=\s\p{{Lu}}) )"
 )
 _PORTUGUESE = re.compile(
     r"\b(?:[OoEe]|os|d[aeo]s?|n[ao]s?|em|ao|uma?|que|com|foi|[Ee]l[ae]|n[ãa]o|é|para|pel[ao])(?= )"
@@ -116,7 +119,7 @@ def _with_plain_marks(text: str) -> str:
         text = regex.sub(_INNER_MARK, "_", text)
         text = regex.sub(_STRAY_MARKS, lambda match: " " * len(match[0]), text)
         text = regex.sub(_SMALL_START, r"\1A", regex.sub(_ASIDE, r"_\1。", text))
-    return _PORTUGUESE_MARK.sub(portuguese, text)
+    return regex.sub(_PORTUGUESE_MARK, portuguese, text)
 
 
 def fold(text: str) -> str:
@@ -143,9 +146,12 @@ def find(name: str, text: str, *, ignore_case: bool = False) -> Iterator[tuple[i
     """Each place where `name` stands as whole words, in any spelling that `fold` unites, however spaced."""
     if pattern := _name_pattern(name, ignore_case):
         folded, marks, shifts = (text, [], [0]) if text.isascii() else _folded(text)
-        for match in pattern.finditer(folded):
-            start, end = (index + shifts[bisect_right(marks, index)] for index in match.span())
-            yield start, end
+        done = 0
+        for match in pattern.finditer(folded, overlapped=True):
+            start, end = match.span()
+            if start >= done and _OPENS.match(folded, start) and _CLOSES.match(folded, end):
+                done = end
+                yield start + shifts[bisect_right(marks, start)], end + shifts[bisect_right(marks, end)]
 
 
 @lru_cache(maxsize=4)
@@ -166,10 +172,7 @@ def _name_pattern(name: str, ignore_case: bool) -> regex.Pattern[str] | None:
         return None
     forms = dict.fromkeys([name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)])
     body = regex.sub(_APOSTROPHE, _APOSTROPHE, "|".join(map(_however_spaced, forms)))
-    # "Neil" is not in "O'Neil", though "Italia" is in "d'Italia".
-    before = rf"(?:(?<!{LETTER}{_HALF_SPACE}*|(?-i:\p{{Lu}}){_APOSTROPHE})|(?!{LETTER}))"
-    after = rf"(?:(?<!{LETTER})|(?!(?:{_GLUE})?{LETTER}))"
-    return regex.compile(f"{before}(?:{body}){after}", regex.V1 | (regex.I if ignore_case else 0))
+    return regex.compile(body, regex.V1 | (regex.I if ignore_case else 0))
 
 
 def _however_spaced(name: str) -> str:
