@@ -12,6 +12,9 @@ from typing import Any
 SUBJECT = "{x}"
 """Where a template takes its subject."""
 
+EVENT, INTENT = "event", "intent"
+"""The `subject_type` of a frame's facts."""
+
 OTHER = "Other"
 """The label of a pair that holds none of the relations."""
 

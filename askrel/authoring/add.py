@@ -68,12 +68,13 @@ def with_templates(schema: Schema | None, name: str, templates: Sequence[str]) -
     relations[name] = (
         replace(old, questions=(*old.questions, *templates)) if old else Relation(name, tuple(templates))
     )
-    return Schema(relations, schema.types if schema else None)
+    return Schema(relations, schema.types if schema else None, schema.frames if schema else ())
 
 
 def with_keys(schema: Schema, name: str, **keys: Any) -> Schema:
     """The schema with other values for some of a relation's keys."""
-    return Schema(schema.relations | {name: replace(schema.relations[name], **keys)}, schema.types)
+    changed = {name: replace(schema.relations[name], **keys)}
+    return Schema(schema.relations | changed, schema.types, schema.frames)
 
 
 def load_if_written(path: str | Path) -> Schema | None:

@@ -118,6 +118,10 @@ def check(
     name = _spelt(name, whole) if schema or question else next(iter(whole.relations if whole else ()))
     if question or not whole:
         whole = with_templates(whole, name, question or ())
+    if name in whole.frames:
+        raise AskrelError(
+            f"{name!r} is a frame, and only relations can be checked. Try it with `askrel extract`."
+        )
     relation = whole.only(name).relations[name]
     if not relation.questions:
         raise AskrelError(f"relation {name!r} is derived by rules and has no questions. Check its parts.")

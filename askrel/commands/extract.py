@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -46,7 +47,13 @@ def extract(
         typer.Option(metavar="FILE", help="Keep the facts in this SQLite file, and read only what it lacks."),
     ] = None,
     threshold: options.Threshold = None,
-    model: options.Model = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            help="`large`, an extractive QA checkpoint by hub name or folder, or a tagger's folder.",
+            show_default="askrel's own reader",
+        ),
+    ] = None,
     device: options.Device = None,
     precision: options.Precision = None,
     screen: Annotated[
@@ -58,11 +65,15 @@ def extract(
         str | None, typer.Option(metavar="HOST:PORT", help="Read on this Ray cluster.")
     ] = None,
 ) -> None:
-    """Find a schema's facts in documents, each with its evidence and a probability."""
-    chosen, out = options.chosen_schema(schema, relations or [], threshold), Output.chosen(format, output)
+    """Find a schema's facts and frames in documents, each with its evidence and a probability."""
+    reader, tagger = (None, Path(model).expanduser()) if model and _is_tagger(model) else (model, None)
+    alone = tagger and not (schema or relations)
+    chosen = None if alone else options.chosen_schema(schema, relations or [], threshold)
+    out = Output.chosen(format, output)
     paths = options.input_paths(inputs, text)
     if subject_from and (subject or subjects):
         raise AskrelError("--subject-from and a list of subjects both say what to ask about. Give one.")
+    from askrel.extract import foreign
     from askrel.extract.inputs import read_documents, read_names
 
     names = dict.fromkeys(subject or (), ()) | (read_names(subjects) if subjects else {})
@@ -75,26 +86,26 @@ def extract(
         subject_column=subject_from,
         english_only=model in options.ENGLISH_MODELS,
     )
+    options.warn_if_foreign(text, model)
     read_files(paths)  # Lazy, but a missing path is refused at once.
     _check_apart(out, store, paths, {"the schema": schema, "the list of subjects": subjects})
 
     def read(some: list[str], *, on_error: OnError = raise_error, **more: bool) -> Iterator[Document]:
-        if text is not None and some == paths:
-            yield Document("text", text, source="text")
-        yield from read_files(some, on_error=on_error, **more)
+        typed = [Document("text", text, source="text")] if text is not None and some == paths else []
+        documents = chain(typed, read_files(some, on_error=on_error, **more))
+        return foreign.admitted(documents, extractor, on_error)
 
     def load() -> Extractor:
         if ray or ray_address or (workers or 1) > 1:
             from askrel.extract.parallel import ParallelExtractor
 
             sharing = partial(ParallelExtractor, workers=workers, ray=ray, ray_address=ray_address)
-            build = partial(sharing, chosen, model=model, device=device, precision=precision)
+            build = partial(sharing, chosen, model=reader, tagger=tagger, device=device, precision=precision)
             return build(subjects=names or None, threshold=threshold, screen=screen)
-        from askrel.extract.extractor import Extractor
-        from askrel.rcmodel.reader import Reader
+        from askrel.extract.extractor import Extractor, load_models
 
-        reader = Reader(model, device=device, precision=precision)
-        return Extractor(chosen, reader, subjects=names or None, threshold=threshold, screen=screen)
+        models = load_models(reader, tagger, device=device, precision=precision)
+        return Extractor(chosen, **models, subjects=names or None, threshold=threshold, screen=screen)
 
     with skipping() as on_error:
         if store is None:
@@ -111,9 +122,16 @@ def extract(
             report = _out_of(paths, read_files, on_progress)
             update = base.sync(paths, extractor, read=read, on_error=on_error, on_progress=report)
         if threshold is not None:  # The option is newer than any `askrel store threshold`.
-            base.set_threshold(None, relations=chosen.relations)
+            base.set_threshold(None, relations=extractor.schema.outputs)
         out.write(base.facts_of(update), by_document=True)
         _summarise(store, base, update)
+
+
+def _is_tagger(model: str) -> bool:
+    from askrel.rcmodel.card import CARD, TAGGER, Card
+
+    folder = Path(model).expanduser()
+    return (folder / CARD).is_file() and Card.load(folder).task == TAGGER
 
 
 def _check_apart(out: Output, store: Path | None, paths: list[str], others: dict[str, Path | None]) -> None:

@@ -1,12 +1,12 @@
 """Options that several commands share."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from askrel.commands.console import complain
 from askrel.errors import AskrelError
 
 if TYPE_CHECKING:
@@ -37,6 +37,14 @@ ENGLISH_MODELS = (None, "large")
 """askrel's own readers. Another model may read any language."""
 
 
+def warn_if_foreign(text: str | None, model: str | None) -> None:
+    """A file in another language is skipped. A text that the user typed is read all the same."""
+    from askrel.extract.language import is_foreign
+
+    if text and model in ENGLISH_MODELS and is_foreign(text):
+        complain("The text is not English, and the model reads English. Give a multilingual --model.")
+
+
 def input_paths(inputs: list[str] | None, text: str | None) -> list[str]:
     """The paths to read: stdin if no file or text is given, unless that is a terminal."""
     if text is None and not inputs and sys.stdin.isatty():
@@ -57,6 +65,4 @@ def chosen_schema(path: Path | None, relations: list[str], threshold: float | No
     schema = Schema.load(path) if path else Schema.builtin(*names)
     if path and names:
         schema = schema.only(names)
-    if threshold is None:
-        return schema
-    return Schema((replace(each, threshold=threshold) for each in schema.relations.values()), schema.types)
+    return schema.with_threshold(threshold)

@@ -17,7 +17,8 @@ FormatOption = Annotated[
     typer.Option(
         "--format",
         metavar="FORMAT",
-        help="table, jsonl, csv, wide (subject by relation), parquet, turtle, neo4j, graphml or html.",
+        help="table, jsonl, frames (a JSON line per frame), csv, wide (subject by relation), parquet, turtle,"
+        " neo4j, graphml or html.",
         show_default="from the output's ending; a table on a terminal; else jsonl",
     ),
 ]

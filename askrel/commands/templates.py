@@ -80,6 +80,13 @@ def _print_table(schema: "Schema") -> None:
             Text("\n→ ".join(sides)),
             Text("\n".join([*relation.questions, *chains])),
         )
+    for frame in schema.frames.values():
+        kind, found_by = "intent" if frame.intent else "event", [", ".join(frame.triggers), *frame.questions]
+        table.add_row(
+            Text.assemble((frame.name, "bold"), f" ({kind})"), "", Text("\n".join(filter(None, found_by)))
+        )
+        for role, questions in frame.roles.items():
+            table.add_row(Text(f"{frame.name}.{role}"), "", Text("\n".join(questions)))
     for name, questions in schema.types.items():
         table.add_row(Text(f"{name} (type)"), "", Text("\n".join(questions)))
     # Piped output is not wrapped, so that grep finds whole names and questions.

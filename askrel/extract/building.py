@@ -160,10 +160,7 @@ def document_facts(
     """Each document's own facts, under its own names for things, with the user's thresholds and decisions."""
     splits, verdicts, chosen = choices.splits(db), choices.verdicts(db), choices.thresholds(db)
     schema = Schema(
-        (
-            replace(each, threshold=chosen.get(name, each.threshold))
-            for name, each in schema.relations.items()
-        ),
+        (replace(each, threshold=chosen.get(name, each.threshold)) for name, each in schema.outputs.items()),
         schema.types,
     )
     rejected = defaultdict(list)

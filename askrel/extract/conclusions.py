@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from askrel.extract.language import is_foreign
 from askrel.extract.merging import name_key, value_of
 from askrel.extract.rules import conflicts, derive, grounds
-from askrel.records import Evidence, Fact
+from askrel.records import EVENT, INTENT, Evidence, Fact
 from askrel.store.choices import Triple
 
 if TYPE_CHECKING:
@@ -39,11 +40,11 @@ def contested(candidates: Sequence[Fact]) -> list[Fact]:
 
     A question also draws the answers of its neighbours, less surely than they do. So an answer's odds shrink
     by the factor that another relation's exceed them. No rival counts as surer than `_SURE`, which
-    leaves alone two relations that are both plainly stated.
+    leaves alone two relations that are both plainly stated. Frames' roles, which may nest, take no part.
     """
     best: defaultdict[tuple[str, int], dict[str, float]] = defaultdict(dict)
     for fact in candidates:
-        for piece in fact.evidence:
+        for piece in () if fact.subject_type in (EVENT, INTENT) else fact.evidence:
             scores = best[fact.subject, piece.object_start]
             scores[fact.relation] = max(piece.score, scores.get(fact.relation, 0.0))
 
@@ -90,7 +91,7 @@ def conclude(
 
     `threshold` is for relations that set none. The `rejected` triples of names are never derived.
     """
-    own = {name: each.threshold for name, each in schema.relations.items() if each.threshold is not None}
+    own = {name: each.threshold for name, each in schema.outputs.items() if each.threshold is not None}
     facts = [fact for fact in _merged(candidates) if fact.score >= own.get(fact.relation, threshold)]
     facts.sort(key=_reading_order)
     stated: dict[Triple, Fact] = {}
@@ -131,7 +132,8 @@ def conclude(
 
 def with_value(fact: Fact) -> Fact:
     """The fact with its object's standard form, if that is a date or a number."""
-    value = value_of(fact.object, fact.object_type)
+    english = not any(is_foreign(piece.sentence) for piece in fact.evidence[:1])
+    value = value_of(fact.object, fact.object_type, english=english)
     return replace(fact, value=value.standard) if value else fact
 
 

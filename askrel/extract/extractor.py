@@ -3,10 +3,14 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
+from typing import Any
 
 from askrel.errors import AskrelError, OnProgress
+from askrel.extract import foreign
 from askrel.extract.answers import admissible, candidates
 from askrel.extract.conclusions import conclude, contested
+from askrel.extract.frames import FrameReader, with_tagger
 from askrel.extract.layout import Layout
 from askrel.extract.mentions import Mention
 from askrel.extract.questions import Inquiry, Planner
@@ -14,6 +18,7 @@ from askrel.extract.scout import Scout
 from askrel.extract.subjects import NameList, Names
 from askrel.querify.schema import Schema
 from askrel.rcmodel.reader import FLOOR, Reader
+from askrel.rcmodel.tagger import Tagger
 from askrel.records import Document, Fact
 
 Job = tuple[Document, Sequence[str]]
@@ -22,7 +27,7 @@ Job = tuple[Document, Sequence[str]]
 MAX_CHARACTERS = 10_000_000
 """In one document, which is held whole, at about 400 bytes a character."""
 
-_METHOD = 1  # Raise it when a change to this package gives other candidates, so that stores read again.
+_METHOD = 2  # Raise it when a change to this package gives other candidates, so that stores read again.
 _CHUNK = 30_000  # Characters of documents in hand at a time.
 
 
@@ -31,21 +36,28 @@ class Extractor:
 
     `subjects` are the only names to ask about, or a mapping from each to its aliases; by default every name
     is asked about. `threshold` is for relations that set none. With `screen=False`, every template that
-    passes the type filters is asked, which is several times slower.
+    passes the type filters is asked, which is several times slower. A `tagger` adds its frames to the schema,
+    which may then be left out.
     """
 
     def __init__(
         self,
-        schema: Schema,
+        schema: Schema | None = None,
         reader: Reader | None = None,
         *,
         subjects: Names | None = None,
         threshold: float | None = None,
         screen: bool = True,
         scout: Scout | None = None,
+        tagger: Tagger | None = None,
     ) -> None:
+        if tagger:
+            schema = with_tagger(schema, tagger, threshold)
+        if schema is None:
+            raise AskrelError("Say what to look for, with a schema or a tagger.")
         self.schema = schema
         self.reader = reader or Reader()
+        self._frames = FrameReader(schema, self.reader, tagger)
         self.scout = scout or Scout.load(device=self.reader.device, threads=self.reader.threads)
         self.threshold = self.reader.threshold if threshold is None else threshold
         self.screen = screen
@@ -71,7 +83,7 @@ class Extractor:
 
     def candidates(self, documents: Iterable[Document]) -> Iterator[list[Fact]]:
         """Each document's candidates with their final scores, those below the threshold included."""
-        names = tuple(self.schema.relations)
+        names = tuple(self.schema.outputs)
         return (contested(found) for _, found in self.read((document, names) for document in documents))
 
     def read(self, jobs: Iterable[Job]) -> Iterator[tuple[Document, list[Fact]]]:
@@ -92,26 +104,49 @@ class Extractor:
 
     def fingerprint(self, relation: str) -> str:
         """Changes with whatever changes this relation's candidates; not with thresholds or rules."""
-        each = self.schema.relations[relation]
-        parts = [
-            _METHOD,
-            each.questions,
-            each.subject,
-            each.object,
-            [self.schema.types.get(name) for name in each.subject],
-            sorted(self.names.spellings.items()) if self.names else None,
-            self.reader.fingerprint,
-            self.scout.fingerprint,
-            self.screen,
-        ]
+        each = self.schema.relations.get(relation)
+        parts = (
+            [_METHOD, self._frames.fingerprint(relation)]
+            if each is None
+            else [
+                _METHOD,
+                each.questions,
+                each.subject,
+                each.object,
+                [self.schema.types.get(name) for name in each.subject],
+                sorted(self.names.spellings.items()) if self.names else None,
+                self.reader.fingerprint,
+                self.scout.fingerprint,
+                self.screen,
+            ]
+        )
         return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
     def _read_chunk(self, jobs: Sequence[Job]) -> Iterator[tuple[Document, list[Fact]]]:
-        layouts = Layout.of([document for document, _ in jobs], self.scout, self.names)
+        if not self.schema.frames:
+            yield from self._read_relations(jobs)
+            return
+        own = [[name for name in names if name in self.schema.relations] for _, names in jobs]
+        rest = [set(names).difference(some) for (_, names), some in zip(jobs, own, strict=True)]
+        related = self._read_relations(
+            [(job[0], names) for job, names in zip(jobs, own, strict=True) if names]
+        )
+        framed = iter(self._frames.read([job[0] for job, names in zip(jobs, rest, strict=True) if names]))
+        for (document, _), relations, roles in zip(jobs, own, rest, strict=True):
+            facts = next(related)[1] if relations else []
+            yield (
+                document,
+                facts + [fact for fact in (next(framed) if roles else ()) if fact.relation in roles],
+            )
+
+    def _read_relations(self, jobs: Sequence[Job]) -> Iterator[tuple[Document, list[Fact]]]:
+        documents = [document for document, _ in jobs]
+        layouts = Layout.of(documents, self.scout, self.names, english=self.reader.english_only)
         plans: list[tuple[Layout, list[Inquiry]]] = []
 
         def planned() -> Iterator[tuple[Layout, Inquiry]]:  # Lazy, so that the reader starts meanwhile.
             for layout, (_, names) in zip(layouts, jobs, strict=True):
+                foreign.check(layout, self)
                 relations = tuple(names)
                 plans.append((layout, []))
                 for passage in layout.passages(self._members(layout, relations)):
@@ -155,3 +190,8 @@ class Extractor:
             )
             for name in names
         }
+
+
+def load_models(model: str | Path | None, tagger: str | Path | None, **options: Any) -> dict[str, Any]:
+    """An `Extractor`'s reader and tagger, from their names and the `Reader`'s options."""
+    return {"reader": Reader(model, **options), "tagger": Tagger(tagger, **options) if tagger else None}

@@ -1,17 +1,16 @@
 """An extractor that shares its reading among processes, and finds the facts that one process would."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from askrel.errors import AskrelError
 from askrel.extract import cluster
-from askrel.extract.extractor import Extractor, Job
+from askrel.extract.extractor import Extractor, Job, load_models
 from askrel.extract.subjects import Names
 from askrel.extract.workers import read_in_processes
 from askrel.querify.schema import Schema
-from askrel.rcmodel.reader import Reader
 from askrel.rcmodel.runtime import cores
 from askrel.records import Document, Fact
 
@@ -21,17 +20,19 @@ MAX_WORKERS_PER_CORE = 4
 class ParallelExtractor(Extractor):
     """Reads in `workers` processes, by default one for each core; with `ray` or a `ray_address`, on Ray Data.
 
-    Each worker loads the models itself, so this takes the `Reader`'s options in place of a reader.
+    Each worker loads the models itself, so this takes the `Reader`'s options in place of a reader, and
+    `tagger` is a folder.
     """
 
     def __init__(
         self,
-        schema: Schema,
+        schema: Schema | None = None,
         *,
         workers: int | None = None,
         ray: bool = False,
         ray_address: str | None = None,
         model: str | Path | None = None,
+        tagger: str | Path | None = None,
         device: str | None = None,
         precision: str | None = None,
         subjects: Names | None = None,
@@ -54,12 +55,14 @@ class ParallelExtractor(Extractor):
         if not (subjects is None or isinstance(subjects, Mapping | str)):
             subjects = list(subjects)
         # Loading here first fills the model cache once, and gives the fingerprints.
-        reader = Reader(model, device=device, precision=precision, threads=1)
-        super().__init__(schema, reader, subjects=subjects, threshold=threshold, screen=screen)
+        models = partial(
+            load_models, model, tagger and Path(tagger).resolve(), device=device, precision=precision
+        )
+        super().__init__(schema, **models(threads=1), subjects=subjects, threshold=threshold, screen=screen)
         self._build = partial(
             _build,
             schema,
-            {"model": model, "device": device, "precision": precision},
+            models,
             {"subjects": subjects, "screen": screen},
             _fingerprints(self),
         )
@@ -69,13 +72,17 @@ class ParallelExtractor(Extractor):
 
 
 def _fingerprints(extractor: Extractor) -> list[str]:
-    return [extractor.fingerprint(name) for name in extractor.schema.relations]
+    return [extractor.fingerprint(name) for name in extractor.schema.outputs]
 
 
 def _build(
-    schema: Schema, reading: dict[str, Any], extracting: dict[str, Any], expected: list[str], threads: int
+    schema: Schema | None,
+    models: Callable[..., dict[str, Any]],
+    extracting: dict[str, Any],
+    expected: list[str],
+    threads: int,
 ) -> Extractor:
-    extractor = Extractor(schema, Reader(**reading, threads=threads), **extracting)
+    extractor = Extractor(schema, **models(threads=threads), **extracting)
     if _fingerprints(extractor) != expected:
         raise AskrelError("A worker has another askrel or model than this machine. Install the same on each.")
     return extractor

@@ -35,7 +35,7 @@ def add(
     db: Connection, documents: Iterable[Document], extractor: Extractor, on_progress: OnProgress | None
 ) -> Update:
     """Each document's reads are committed as they arrive, so a broken run keeps those it finished."""
-    relations = extractor.schema.relations
+    relations = extractor.schema.outputs
     fingerprints = {name: extractor.fingerprint(name) for name, each in relations.items() if each.questions}
     listed = extractor.names.spellings if extractor.names else ()
     with writing(db):

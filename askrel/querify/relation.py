@@ -54,7 +54,7 @@ class Relation:
 
     def __post_init__(self) -> None:
         with located("relation name"):
-            object.__setattr__(self, "name", _name(self.name))
+            object.__setattr__(self, "name", clean_name(self.name))
         for key, clean in _CLEANERS.items():
             value = getattr(self, key)
             with located(f"relation {self.name!r}, key {key!r}"):
@@ -107,13 +107,13 @@ def check_table(table: object, keys: Collection[str], *, header: str) -> None:
 
 def type_name(value: object) -> str:
     """The standard spelling of a type's name."""
-    name = snake_case(_name(value))
+    name = snake_case(clean_name(value))
     return _TYPE_SPELLINGS.get(name, name)
 
 
 def clean_questions(value: object) -> tuple[str, ...]:
     """One question or a list of them, each on one line, without repeats."""
-    questions = tuple(dict.fromkeys(map(_text, _listed(value))))
+    questions = tuple(dict.fromkeys(map(clean_text, listed(value))))
     if len(questions) > MAX_QUESTIONS:
         raise AskrelError(f"has over {MAX_QUESTIONS} questions. Keep the best few.")
     for question in questions:
@@ -142,11 +142,11 @@ def _templates(value: object) -> tuple[str, ...]:
     return templates
 
 
-def _listed(value: object) -> list[object]:
+def listed(value: object) -> list[object]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def _text(value: object) -> str:
+def clean_text(value: object) -> str:
     if not isinstance(value, str):
         raise AskrelError(f"{reprlib.repr(value)} is not text. Write it in quotes.")
     if re.search(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff]", text := " ".join(value.split())):
@@ -154,14 +154,14 @@ def _text(value: object) -> str:
     return text
 
 
-def _name(value: object) -> str:
-    if name := _text(value):
+def clean_name(value: object) -> str:
+    if name := clean_text(value):
         return name
     raise AskrelError("is empty. Write a name.")
 
 
 def _types(value: object) -> tuple[str, ...]:
-    names = tuple(dict.fromkeys(map(type_name, _listed(value))))
+    names = tuple(dict.fromkeys(map(type_name, listed(value))))
     return () if ANY in names else names
 
 
@@ -171,7 +171,7 @@ def _wikidata(value: object) -> str:
     raise AskrelError(f'{reprlib.repr(value)} is not a Wikidata property. Write its id, such as "P69".')
 
 
-def _threshold(value: object) -> float:
+def clean_threshold(value: object) -> float:
     if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= 1:
         return float(value)
     raise AskrelError(
@@ -179,33 +179,33 @@ def _threshold(value: object) -> float:
     )
 
 
-def _flag(value: object) -> bool:
+def clean_flag(value: object) -> bool:
     if isinstance(value, bool):
         return value
     raise AskrelError(f"{reprlib.repr(value)} is not a switch. Write true or false, without quotes.")
 
 
 def _chains(value: object) -> tuple[tuple[str, ...], ...]:
-    chains = _listed(value)
+    chains = listed(value)
     if chains and all(isinstance(step, str) for step in chains):
         chains = [chains]
     if not all(chain and isinstance(chain, list | tuple) for chain in chains):
         raise AskrelError('is not a list of chains. Write it as in chains = [["born_in", "located_in"]].')
-    return tuple(dict.fromkeys(tuple(map(_name, _listed(chain))) for chain in chains))
+    return tuple(dict.fromkeys(tuple(map(clean_name, listed(chain))) for chain in chains))
 
 
 _CLEANERS: dict[str, Callable[[object], object]] = {
     "questions": _templates,
-    "description": _text,
+    "description": clean_text,
     "subject": _types,
     "object": _types,
     "wikidata": _wikidata,
-    "threshold": _threshold,
-    "many": _flag,
-    "symmetric": _flag,
-    "transitive": _flag,
-    "inverse": _name,
+    "threshold": clean_threshold,
+    "many": clean_flag,
+    "symmetric": clean_flag,
+    "transitive": clean_flag,
+    "inverse": clean_name,
     "chains": _chains,
-    "identity": _flag,
+    "identity": clean_flag,
 }
 _DEFAULTS = {field.name: field.default for field in fields(Relation) if field.name in _CLEANERS}

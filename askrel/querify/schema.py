@@ -1,4 +1,4 @@
-"""A schema: the relations to extract and the types of its own that they use, read from TOML and checked."""
+"""A schema: the relations and frames to extract and the types of its own, read from TOML and checked."""
 
 from __future__ import annotations
 
@@ -7,12 +7,14 @@ import reprlib
 import tomllib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from askrel import files
 from askrel.errors import AskrelError
 from askrel.querify import builtin
+from askrel.querify.frame import FrameType
 from askrel.querify.names import did_you_mean
 from askrel.querify.relation import (
     ANY,
@@ -25,7 +27,7 @@ from askrel.querify.relation import (
 )
 from askrel.records import SUBJECT
 
-__all__ = ["TAGGER_TYPES", "Relation", "Schema"]
+__all__ = ["TAGGER_TYPES", "FrameType", "Relation", "Schema"]
 
 VERSION = 1
 MAX_CHARS = 5_000_000
@@ -33,15 +35,17 @@ MAX_CHARS = 5_000_000
 
 @dataclass(init=False)
 class Schema:
-    """Relations by name, and for each of the schema's own types the questions that find its members."""
+    """Relations and frames by name, and for each of its own types the questions that find its members."""
 
     relations: dict[str, Relation]
     types: dict[str, tuple[str, ...]]
+    frames: dict[str, FrameType]
 
     def __init__(
         self,
-        relations: Iterable[Relation] | Mapping[str, Relation],
+        relations: Iterable[Relation] | Mapping[str, Relation] = (),
         types: Mapping[str, Sequence[str]] | None = None,
+        frames: Iterable[FrameType] | Mapping[str, FrameType] = (),
     ) -> None:
         self.types = {}
         for name, questions in (types or {}).items():
@@ -53,12 +57,24 @@ class Schema:
                     f"relation {relation.name!r} is defined twice. Merge the two or rename one."
                 )
             self.relations[relation.name] = relation
-        if not self.relations:
+        self.frames = {}
+        for frame in frames.values() if isinstance(frames, Mapping) else frames:
+            if frame.name in self.frames:
+                raise AskrelError(f"frame {frame.name!r} is defined twice. Merge the two or rename one.")
+            self.frames[frame.name] = frame
+        if not (self.relations or self.frames):
             raise AskrelError(
                 "the schema has no relations. Add a table such as [relations.educated_at] "
                 'with questions = ["Where did {x} study?"].'
             )
         self._check_references()
+
+    @cached_property
+    def outputs(self) -> dict[str, Relation]:
+        """The relations that facts can be read for: those defined, and each frame's and role's."""
+        return self.relations | {
+            each.name: each for frame in self.frames.values() for each in frame.outputs()
+        }
 
     @classmethod
     def load(cls, path: str | Path) -> Schema:
@@ -81,7 +97,8 @@ class Schema:
         for name, table in types.items():
             with located(f"type {name!r}"):
                 check_table(table, ["questions"], header=f"[types.{name}]")
-        return cls(relations, {name: table.get("questions", ()) for name, table in types.items()})
+        frames = [FrameType.from_dict(name, table) for name, table in data.get("frames", {}).items()]
+        return cls(relations, {name: table.get("questions", ()) for name, table in types.items()}, frames)
 
     @classmethod
     def builtin(cls, *names: str) -> Schema:
@@ -90,17 +107,19 @@ class Schema:
         return whole.only(whole.relations)
 
     def only(self, names: Iterable[str]) -> Schema:
-        """The named relations, with the types they use and the chains that they can still complete.
+        """The named frames and relations, with their types and the chains that they can still complete.
 
         A relation without questions brings along those that it is derived from.
         """
         wanted = list(dict.fromkeys([names] if isinstance(names, str) else names))
+        frames = [self.frames[name] for name in wanted if name in self.frames]
+        wanted = [name for name in wanted if name not in self.frames]
         inverses = {each.inverse: name for name, each in self.relations.items() if each.inverse}
         kept: dict[str, Relation] = {}
         for name in wanted:  # Grows as it is read.
             if name not in self.relations:
                 raise AskrelError(
-                    f"the schema has no relation {name!r}. {did_you_mean(name, self.relations)}"
+                    f"the schema has no relation {name!r}. {did_you_mean(name, [*self.relations, *self.frames])}"
                     "`askrel templates list --schema FILE` shows its relations."
                 )
             relation = self.relations[name]
@@ -113,6 +132,17 @@ class Schema:
         return Schema(
             (_within(relation, known) for relation in kept.values()),
             {name: questions for name, questions in self.types.items() if name in used},
+            frames,
+        )
+
+    def with_threshold(self, threshold: float | None) -> Schema:
+        """The schema with this threshold in place of every other; with None, as it is."""
+        if threshold is None:
+            return self
+        return Schema(
+            (replace(each, threshold=threshold) for each in self.relations.values()),
+            self.types,
+            (replace(each, threshold=threshold) for each in self.frames.values()),
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -120,6 +150,8 @@ class Schema:
         if self.types:
             data["types"] = {name: {"questions": list(asked)} for name, asked in self.types.items()}
         data["relations"] = {name: relation.to_dict() for name, relation in self.relations.items()}
+        if self.frames:
+            data["frames"] = {name: frame.to_dict() for name, frame in self.frames.items()}
         return data
 
     def dumps(self) -> str:
@@ -151,6 +183,11 @@ class Schema:
     def _check_references(self) -> None:
         types = dict.fromkeys([*TAGGER_TYPES, *self.types, ANY])
         known = _relation_names(self.relations.values())
+        for name in sorted(known):
+            if (frame := name.partition(".")[0]) in self.frames:
+                raise AskrelError(
+                    f"relation {name!r} is named like the facts of frame {frame!r}. Rename one."
+                )
         for relation in self.relations.values():
             for key in ("subject", "object"):
                 for name in getattr(relation, key):
@@ -192,7 +229,7 @@ def _parse(text: str) -> dict[str, Any]:
 
 def _syntax_message(error: str) -> str:
     cause, _, place = error.removesuffix(")").rpartition(" (at ")
-    if twice := re.fullmatch(r"Cannot declare \('(relation|type)s', (.+)\) twice", cause):
+    if twice := re.fullmatch(r"Cannot declare \('(relation|type|frame)s', (.+)\) twice", cause):
         return f"{place}: {twice[1]} {twice[2]} is defined twice. Merge the two or rename one."
     if cause == "Cannot overwrite a value":
         return f"{place}: a key is given twice. Keep one, or begin a new [relations.NAME] table above it."
@@ -213,11 +250,15 @@ def _check_top_level(data: object) -> None:
             f"the schema is version {version}, and this askrel reads {VERSION}. Upgrade askrel."
         )
     for key, value in data.items():
-        if key in ("relations", "types"):
-            if not isinstance(value, Mapping) or isinstance(value.get("questions"), list):
+        if key in ("relations", "types", "frames"):
+            if not isinstance(value, Mapping) or any(
+                isinstance(value.get(k), list) for k in ("questions", "triggers")
+            ):
                 raise AskrelError(f"key {key!r}: needs a name for each. Head each table [{key}.NAME].")
         elif key == "questions":
             raise AskrelError("key 'questions' is in no relation. Write [relations.NAME] above it.")
+        elif isinstance(value, Mapping) and "triggers" in value:
+            raise AskrelError(f"table {key!r} is outside the frames. Head it [frames.NAME].")
         elif isinstance(value, Mapping) and "questions" in value:
             raise AskrelError(f"table {key!r} is outside the relations. Head it [relations.NAME].")
-    check_table(data, ["relations", "types", "version"], header="[relations.NAME]")
+    check_table(data, ["relations", "frames", "types", "version"], header="[relations.NAME]")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -15,7 +15,7 @@ from askrel.authoring.add import load_if_written
 from askrel.errors import AskrelError
 from askrel.extract.conclusions import conclude
 from askrel.extract.extractor import Extractor
-from askrel.extract.inputs.language import foreign_language
+from askrel.extract.language import foreign_language
 from askrel.extract.scout import Scout
 from askrel.querify.relation import located
 from askrel.querify.schema import Schema
@@ -110,11 +110,7 @@ def _schema(body: ExtractBody, default: Path | None) -> Schema:
         schema = served
     else:
         raise AskrelError('Say what to look for, with "relations": ["educated_at"] or with "schema".')
-    if body.threshold is None:
-        return schema
-    return Schema(
-        (replace(each, threshold=body.threshold) for each in schema.relations.values()), schema.types
-    )
+    return schema.with_threshold(body.threshold)
 
 
 def _documents(body: ExtractBody, *, english_only: bool) -> list[Document]:

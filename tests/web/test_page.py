@@ -196,3 +196,15 @@ def test_the_api_docs_work_without_the_network(visit):
     page.get_by_text("/api/ask").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text("Princeton University")
+
+
+def test_frames_are_listed_and_outlast_a_save(visit, tmp_path):
+    frame = '[frames.purchase]\ntriggers = "bought"\nroles.buyer = "Who bought something?"\n'
+    (path := tmp_path / "schema.toml").write_text(TOML + frame)
+    page = visit(schema_path=path)
+    page.get_by_role("textbox", name="Text").fill("Ann bought a car.")
+    page.get_by_label("Question 1", exact=True).fill("Where was {x} taught?")
+    page.keyboard.press("Control+s")
+    page.get_by_role("button", name="Table").click()
+    expect(page.locator("#table")).to_contain_text("Ann")
+    assert ("taught" in path.read_text(), frame in path.read_text()) == (True, True)

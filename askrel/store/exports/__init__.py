@@ -9,6 +9,7 @@ from askrel.store.exports import graphs, report, rows, turtle
 
 FORMATS: dict[str, Callable[[Iterable[Fact], Path | None], None]] = {
     "jsonl": rows.write_jsonl,
+    "frames": rows.write_frames,
     "csv": rows.write_csv,
     "wide": rows.write_wide,
     "parquet": rows.write_parquet,

@@ -11,7 +11,8 @@ from typing import Any
 
 from askrel.errors import AskrelError
 from askrel.files import replacing
-from askrel.records import Fact
+from askrel.records import Fact, Frame
+from askrel.store.frames import frame_to_dict, grouped
 from askrel.store.records import by_document, fact_to_dict
 from askrel.text import collapse
 
@@ -27,10 +28,21 @@ _SIGNED_NUMBER = re.compile(r"[-+]\d+(\.\d+)?")
 
 
 def write_jsonl(facts: Iterable[Fact], path: Path | None) -> None:
+    _write_lines(facts, path)
+
+
+def write_frames(facts: Iterable[Fact], path: Path | None) -> None:
+    """As `write_jsonl`, but all the facts of a frame make one line."""
+    _write_lines(grouped(facts), path)
+
+
+def _write_lines(items: Iterable[Fact | Frame], path: Path | None) -> None:
     with replacing(path) as file:
-        for fact in facts:
-            for part in by_document(fact):
-                line = json.dumps(fact_to_dict(part), ensure_ascii=False)
+        for item in items:
+            for record in (
+                [frame_to_dict(item)] if isinstance(item, Frame) else map(fact_to_dict, by_document(item))
+            ):
+                line = json.dumps(record, ensure_ascii=False)
                 for separator in "\x85\u2028\u2029":  # Some readers end a line at these.
                     line = line.replace(separator, f"\\u{ord(separator):04x}")
                 file.write(line + "\n")

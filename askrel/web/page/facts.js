@@ -13,9 +13,10 @@ async function fetchFacts(query) {
   if (inStore()) return written().then(() => call("store/facts", { query }));
   const relations = [...state.relations].map(([name, each]) => [name, { ...each, questions: finished(each.questions) }])
     .filter(([, each]) => each.questions.length || each.chains);
-  if (!relations.length) return { facts: [], total: 0 };
+  const frames = state.server.schema?.frames;
+  if (!relations.length && !frames) return { facts: [], total: 0 };
   const verdicts = [...state.verdicts.values()].map(({ names, accepted }) => [names, accepted]);
-  return call("facts", { text: state.text, schema: { types: state.types, relations: Object.fromEntries(relations) }, verdicts, query });
+  return call("facts", { text: state.text, schema: { types: state.types, relations: Object.fromEntries(relations), frames }, verdicts, query });
 }
 
 const refresh = coalesced(async () => {

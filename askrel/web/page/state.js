@@ -71,7 +71,7 @@ export function adopt(name, definition) {
 export function wholeSchema() {
   const relations = [...state.relations].map(([name, each]) =>
     [name, { ...each, questions: (each.questions ?? []).filter((question) => question.trim()) }]);
-  return { types: state.types, relations: Object.fromEntries(relations) };
+  return { types: state.types, relations: Object.fromEntries(relations), frames: state.server.schema?.frames };
 }
 
 // The relation on show, with the questions that can be read. Null if there is none.
