@@ -105,7 +105,7 @@ def documents_untyped(bench: Bench) -> Iterator[str]:
 
 def conll04(bench: Bench) -> Iterator[str]:
     items = triples.sentence_corpus(bench.data / f"conll04/{'dev' if bench.dev else 'test'}.json")
-    extractor = bench.extractor(triples.SCHEMAS / "conll04.toml")
+    extractor = bench.extractor(triples.CONLL04)
     about = triples.extract_about(extractor, items, CONLL_SUBJECTS)
     yield f"gold subjects: {shown(triples.score(items, about))}"
     yield f"raw text: {shown(triples.score(items, triples.extract(extractor, items)))}"

@@ -8,10 +8,13 @@ from pathlib import Path
 
 from askrel import Document, Extractor, Fact, Schema
 from askrel.data_gen.corpora.docred import read_docred
+from askrel.data_gen.corpora.frames import read_conll04
 from askrel.data_gen.detokenise import detokenise
+from askrel.eval import tagprime
 from askrel.eval.metrics import Tally, answer_words
 
 SCHEMAS = Path(__file__).with_name("schemas")
+CONLL04 = Path(tagprime.__file__).with_name("conll04.toml")
 
 
 @dataclass(frozen=True)
@@ -38,35 +41,37 @@ def docred(data: Path, schema: Schema, start: int, stop: int) -> list[Item]:
 def sentence_corpus(path: Path, *, reverse: bool = False) -> list[Item]:
     """CoNLL04 or ADE. ADE's head is the effect, so it is read in `reverse`."""
     items = []
-    for row in json.loads(path.read_bytes()):
-        entities = [(e["start"], e["end"], e["type"]) for e in row["entities"]]
-        triples = [(entities[r["head"]], r["type"], entities[r["tail"]]) for r in row["relations"]]
-        items.append(_item(len(items), row["tokens"], entities, [t[::-1] if reverse else t for t in triples]))
+    for each in read_conll04(path, natural=True):
+        entities = [(frame.trigger.text, frame.name) for frame in each.frames]
+        triples = [
+            (frame.trigger.text, relation, tail.text)[:: -1 if reverse else 1]
+            for frame in each.frames
+            for relation, tails in frame.roles.items()
+            for tail in tails
+        ]
+        items.append(_item(len(items), each.text, entities, triples))
     return items
 
 
 def crossre(paths: Iterable[Path]) -> list[Item]:
     items = []
     for row in (json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()):
-        entities = [(start, end + 1, kind) for start, end, kind in row["ner"]]
-        triples = [((a, b + 1), relation, (c, d + 1)) for a, b, c, d, relation, *_ in row["relations"]]
-        items.append(_item(len(items), row["sentence"], entities, triples))
+        text, places = detokenise(row["sentence"])
+        names = {(a, b): text[places[a][0] : places[b][1]] for a, b, _ in row["ner"]}
+        entities = [(names[a, b], kind) for a, b, kind in row["ner"]]
+        triples = [(names[a, b], relation, names[c, d]) for a, b, c, d, relation, *_ in row["relations"]]
+        items.append(_item(len(items), text, entities, triples))
     return items
 
 
-def _item(number: int, tokens: list[str], entities: Sequence[tuple], triples: Sequence[tuple]) -> Item:
+def _item(number: int, text: str, entities: Sequence[tuple], triples: Sequence[tuple]) -> Item:
     """Mentions that are spelt alike are one entity."""
-    text, places = detokenise(tokens)
-
-    def name(entity: tuple) -> str:
-        return text[places[entity[0]][0] : places[entity[1] - 1][1]]
-
-    types = {name(entity): entity[2] for entity in entities}
+    types = dict(entities)
     order = {each: index for index, each in enumerate(types)}
     return Item(
         Document(str(number), text),
         [(kind, [each]) for each, kind in types.items()],
-        {(order[name(head)], relation, order[name(tail)]) for head, relation, tail in triples},
+        {(order[head], relation, order[tail]) for head, relation, tail in triples},
     )
 
 
