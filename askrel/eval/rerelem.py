@@ -1,15 +1,17 @@
-"""The measure of ReRelEM (Freitas et al., 2009): relations alone, after expansion, between matching entities."""
+"""ReRelEM's measure (Freitas et al., 2009): relations alone, after expansion, between matching entities."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from os.path import commonprefix
 from typing import Any
+
+from rapidfuzz.distance import Prefix
 
 from askrel.data_gen.corpora.harem import IDENTITY, HaremDocument
 from askrel.errors import AskrelError
 from askrel.eval.markdown import table
 from askrel.eval.metrics import Tally
+from askrel.querify.relation import located
 from askrel.relate.expansion import (
     INCLUDED,
     INCLUDES,
@@ -100,7 +102,8 @@ def _add(scores: Scores, gold: HaremDocument, predicted: HaremDocument) -> None:
     sides = []
     for side, document in [("gold", gold), ("predicted", predicted)]:
         # Expanding first lets A = B and B = C make A = C right, though one side lacks B.
-        triples = expand(document)
+        with located(f"the {side} file"):
+            triples = expand(document)
         sides.append({triple for triple in triples if triple[0] in matched and triple[2] in matched})
         scores.counts[f"ignored_{side}"] += len(triples) - len(sides[-1])
     for tallies, group in [(scores.types, _by_type), (scores.others, _by_name)]:
@@ -133,7 +136,7 @@ def _align(gold: HaremDocument, predicted: HaremDocument) -> tuple[HaremDocument
     """Both documents with offsets into one text, so that matching entities have equal facets."""
     gold, predicted = _without_spaces(gold), _without_spaces(predicted)
     if gold.text != predicted.text:
-        at = len(commonprefix([gold.text, predicted.text]))
+        at = Prefix.similarity(gold.text, predicted.text)
         ours, theirs = (text[max(0, at - 15) : at + 15] for text in (gold.text, predicted.text))
         raise AskrelError(
             f"document {gold.id!r}: spaces aside, the gold text has {ours!r} where the predicted one has "
@@ -150,7 +153,7 @@ def _without_spaces(document: HaremDocument) -> HaremDocument:
 
 
 def _facing(document: HaremDocument, other: HaremDocument) -> HaremDocument:
-    """Without the alternatives that the other side did not choose, and with its categories where we have none."""
+    """Without the alternatives that the other did not choose, and with its categories where we have none."""
     theirs: defaultdict[tuple[int, int], dict[str, str]] = defaultdict(dict)
     for mention in other.mentions:
         theirs[mention.start, mention.end].update(mention.categories)

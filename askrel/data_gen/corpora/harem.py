@@ -1,5 +1,6 @@
 """HAREM XML: documents with named entities, and the relations of ReRelEM between them."""
 
+import codecs
 import logging
 import re
 import unicodedata
@@ -30,7 +31,7 @@ class Mention:
     start: int
     end: int
     categories: Mapping[str, str]
-    """Each category, with its type and subtype, as in `{"LOCAL": "HUMANO PAIS"}`. A vague name has several."""
+    """Each category with its type and subtype: `{"LOCAL": "HUMANO PAIS"}`. A vague name has several."""
     alt: int | None = None
     """The number of the `<ALT>`, a choice of segmentations, that it stands in."""
     omitted: bool = False
@@ -64,7 +65,7 @@ class Collection:
         self.name = files.label(path)
         data = files.read_bytes(path, files.MAX_TEXT)
         self._tree = _parse(data, self.name)
-        self._crlf = b"\r\n" in data
+        self._crlf = b"\r\n" in data.replace(b"\0", b"")  # UTF-16 pads both.
         self.skipped: list[str] = []
         """Each relation that could not be read, with its line and the cause."""
         self.documents = [
@@ -149,9 +150,10 @@ def _parse(data: bytes, name: str) -> Any:
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)
     try:
         tree = etree.fromstring(data, parser).getroottree()
-    except etree.XMLSyntaxError as error:
+        codecs.lookup(tree.docinfo.encoding)
+    except (etree.XMLSyntaxError, LookupError) as error:
         raise AskrelError(
-            f"{name}: not well-formed XML ({collapse(error.msg)}). Mend it, and check the declared encoding."
+            f"{name}: not well-formed XML ({collapse(str(error.args[0]))}). Mend it, and check the declared encoding."
         ) from None
     declarations = tree.docinfo.internalDTD
     if (declarations is not None and declarations.entities()) or next(
