@@ -153,7 +153,8 @@ def _parse(data: bytes, name: str) -> Any:
         codecs.lookup(tree.docinfo.encoding)
     except (etree.XMLSyntaxError, LookupError) as error:
         raise AskrelError(
-            f"{name}: not well-formed XML ({collapse(str(error.args[0]))}). Mend it, and check the declared encoding."
+            f"{name}: not well-formed XML ({collapse(str(error.args[0]))}). "
+            "Mend it, and check the declared encoding."
         ) from None
     declarations = tree.docinfo.internalDTD
     if (declarations is not None and declarations.entities()) or next(
