@@ -93,7 +93,7 @@ def bags(
 
 def _english(given: Iterable[Bag], on_error: OnError) -> Iterator[Bag]:
     """The bags with their texts in other languages blanked, which keeps the others' numbers."""
-    from askrel.extract.inputs.language import foreign_language
+    from askrel.extract.language import foreign_language
 
     for bag in given:
         languages = list(map(foreign_language, bag.texts))

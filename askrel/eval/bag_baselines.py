@@ -75,7 +75,7 @@ def train_baseline(
     folder: Path,
     *,
     classes: int,
-    settings: Settings = SETTINGS,
+    settings: Settings,
 ) -> BagNetwork:
     """Each bag, a list of sentences and a class, trains on the sentence that is surest of its class."""
     torch.manual_seed(settings.seed)

@@ -125,7 +125,7 @@ class _Run:
         sentences = cache(lambda: bag_baselines.Sentences(self.dev.pairs(), self.part.pairs(), settings.base))
 
         def baseline(kind: str) -> Scores:
-            work = members.Baseline(kind, self.dev, sentences, self.folder)
+            work = members.Baseline(kind, self.dev, sentences, settings, self.folder)
             dev, split, costs = self.stages(kind, (settings, _digest(self.dev)), work)
             # As in the paper, a bag's score is that of its surest sentence.
             return Scores(self.dev.by_bag(dev, surest=True), self.part.by_bag(split, surest=True), costs)

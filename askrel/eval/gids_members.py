@@ -120,6 +120,7 @@ class Baseline:
     kind: str
     dev: Part
     sentences: Callable[[], Sentences]
+    settings: Settings
     folder: Path
 
     @cached_property
@@ -131,7 +132,10 @@ class Baseline:
             for n in range(FOLDS)
         )
         return [
-            train_baseline(self.kind, each, self.sentences(), self.folder, classes=classes) for each in folds
+            train_baseline(
+                self.kind, each, self.sentences(), self.folder, classes=classes, settings=self.settings
+            )
+            for each in folds
         ]
 
     def __call__(self, part: Part) -> Rows:

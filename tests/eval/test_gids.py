@@ -1,0 +1,74 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from askrel import Schema
+from askrel.data_gen.corpora.gids import RELATIONS
+from askrel.eval import bag_baselines, gids, gids_members
+from askrel.eval.bag_networks import KINDS, BagNetwork
+from askrel.records import Pair
+
+VERBS = ["visited", "died in", "studied at", "was born in", "earned a"]
+
+
+def write_part(path, count):
+    rng, rows = random.Random(count), []
+    for n in range(count):
+        name, kind = rng.choice(["Ada_Ray", "Bo_Li", "Cy_Fox"]), n % 5
+        label, object = ["NA", *RELATIONS][kind], "BSc" if kind == 4 else rng.choice(["Yale", "Oxford"])
+        rows.append(f"/m/{n}\t/m/x\t{name}\t{object}\t{label}\t{name} {VERBS[kind]} {object} . ###END###\n")
+    path.write_text("".join(rows))
+
+
+def write_published(path):
+    """EA knows the truth, and the other two guess."""
+    rng = random.Random(0)
+    rows = [["bag", "gold", *(f"{model}_{n}" for model in ("BGWA", "EA", "PCNN") for n in range(5))]]
+    for bag in range(60):
+        known = [float(n == bag % 5) for n in range(5)]
+        rows.append([bag, bag % 5, *(rng.random() for _ in known), *known, *(rng.random() for _ in known)])
+    path.write_text("".join("\t".join(map(str, row)) + "\n" for row in rows))
+
+
+@pytest.fixture
+def data(tmp_path):
+    (tmp_path / "published").mkdir()
+    for name, count in (("dev", 30), ("test", 10)):
+        write_part(tmp_path / f"{name}.tsv", count)
+        write_published(tmp_path / f"published/{name}_bag_probs.tsv")
+    return tmp_path
+
+
+def test_the_table_is_made_and_then_resumed(data, tiny_checkpoint, reader, monkeypatch):
+    tiny = {"base": str(tiny_checkpoint), "frozen": 0}
+    monkeypatch.setattr(gids_members, "CLASSIFIER", replace(gids_members.CLASSIFIER, epochs=1.0, **tiny))
+    monkeypatch.setattr(bag_baselines, "SETTINGS", replace(bag_baselines.SETTINGS, epochs=20.0, **tiny))
+    table, curves = gids.reproduce(data, data / "out", on_progress=lambda *_: None)
+    assert "EA 0.999" in table
+    for name in ("the authors' ensemble", "zero-shot", *KINDS, "lexical", "ensemble of all"):
+        assert curves[name].auc > 0.8, name
+    assert "Ada Ray" in (data / "out/attention-EA.html").read_text("utf-8")
+    assert gids.reproduce(data, data / "out", on_progress=lambda *_: pytest.fail("resumed"))[0] == table
+
+
+def test_a_dev_bag_is_scored_by_the_model_that_was_trained_without_it(data):
+    dev, test = (gids_members.Part.read(data, name, Schema.load(gids.SCHEMA)) for name in ("dev", "test"))
+
+    def score(fold, pairs):
+        return [[fold] * 4] * len(pairs)
+
+    assert np.array(gids_members.cross_scored(dev, score))[:, 0].tolist() == dev.folds.tolist()
+    assert gids_members.cross_scored(test, score) == [[1.0] * 4] * 10
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_baselines_output_does_not_depend_on_its_batch(kind, tiny_checkpoint):
+    short, long = Pair("Ada left Rome", (0, 3), (9, 13)), Pair("Rome , a city , saw Ada go", (20, 23), (0, 4))
+    sentences = bag_baselines.Sentences([short, long], [], str(tiny_checkpoint))
+    network = BagNetwork(kind, sentences.vectors, 5).eval()
+    alone, together = (sentences.probabilities(network, pairs)[0] for pairs in ([short], [short, long]))
+    assert alone == pytest.approx(together, abs=1e-5)
+    sums = [sum(weights) for weights in sentences.attention(network, short)]
+    assert sums == pytest.approx([1] * KINDS.index(kind))
