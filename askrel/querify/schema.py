@@ -119,7 +119,7 @@ class Schema:
         for name in wanted:  # Grows as it is read.
             if name not in self.relations:
                 raise AskrelError(
-                    f"the schema has no relation {name!r}. {did_you_mean(name, [*self.relations, *self.frames])}"
+                    f"the schema has no relation {name!r}. {did_you_mean(name, self.relations | self.frames)}"
                     "`askrel templates list --schema FILE` shows its relations."
                 )
             relation = self.relations[name]

@@ -9,7 +9,6 @@ from askrel.store.exports import graphs, report, rows, turtle
 
 FORMATS: dict[str, Callable[[Iterable[Fact], Path | None], None]] = {
     "jsonl": rows.write_jsonl,
-    "frames": rows.write_frames,
     "csv": rows.write_csv,
     "wide": rows.write_wide,
     "parquet": rows.write_parquet,
@@ -17,6 +16,7 @@ FORMATS: dict[str, Callable[[Iterable[Fact], Path | None], None]] = {
     "neo4j": graphs.write_neo4j,
     "graphml": graphs.write_graphml,
     "html": report.write_html,
+    "frames": rows.write_frames,
 }
 
 _SUFFIXES = {f".{name}": name for name in ("jsonl", "csv", "parquet", "graphml", "html")} | {".ttl": "turtle"}
