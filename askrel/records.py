@@ -15,6 +15,9 @@ SUBJECT = "{x}"
 EVENT, INTENT = "event", "intent"
 """The `subject_type` of a frame's facts."""
 
+MAX_CHARACTERS = 10_000_000
+"""In one document, which is held whole, at about 400 bytes a character."""
+
 OTHER = "Other"
 """The label of a pair that holds none of the relations."""
 

@@ -19,13 +19,10 @@ from askrel.extract.subjects import NameList, Names
 from askrel.querify.schema import Schema
 from askrel.rcmodel.reader import FLOOR, Reader
 from askrel.rcmodel.tagger import Tagger
-from askrel.records import Document, Fact
+from askrel.records import MAX_CHARACTERS, Document, Fact
 
 Job = tuple[Document, Sequence[str]]
 """A document, and the names of the relations to read it for."""
-
-MAX_CHARACTERS = 10_000_000
-"""In one document, which is held whole, at about 400 bytes a character."""
 
 _METHOD = 2  # Raise it when a change to this package gives other candidates, so that stores read again.
 _CHUNK = 30_000  # Characters of documents in hand at a time.

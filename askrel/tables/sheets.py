@@ -16,6 +16,7 @@ HEAD = 50
 """The header must be among this many rows that are not empty."""
 
 _EXCEL_ROWS = 1_048_576
+_FENCE = "```"
 _SEPARATORS = "\t,;|"
 Cells = tuple[str, Sequence[Any] | AskrelError]
 """A row's place, and its cells or what is wrong with it."""
@@ -49,6 +50,9 @@ def delimited(path: str | Path, columns: Columns) -> Iterator[tuple[str, Iterato
     """The file as one sheet, split at whichever separator shows the header best."""
     name, lines = files.label(path), files.raw_lines(path)
     head = list(islice(lines, 4 * HEAD))
+    if any(line.startswith(_FENCE) for _, line in head[:1]):  # Pasted from Markdown.
+        lines = (each for each in chain(head[1:], lines) if each[1].rstrip() != _FENCE)
+        head = list(islice(lines, 4 * HEAD))
 
     def fitness(separator: str) -> tuple[tuple[int, ...], int]:
         rows = [cells for _, cells in islice(_split(head, separator, name), HEAD)]

@@ -12,7 +12,7 @@ from askrel import files, tables
 from askrel.errors import AskrelError, OnError, raise_error
 from askrel.extract.inputs import rows
 from askrel.extract.language import foreign_language
-from askrel.records import Document
+from askrel.records import MAX_CHARACTERS, Document
 
 _MARKDOWN = (".md", ".markdown")
 _TEXT = (".txt", ".text", *_MARKDOWN)
@@ -188,7 +188,11 @@ def _admitted(documents: Iterable[Document], english_only: bool, on_error: OnErr
             )
             continue
         sources[document.id] = document.source
-        if english_only and (language := foreign_language(document.text)):
+        if len(document.text) > MAX_CHARACTERS:
+            on_error(
+                AskrelError(f"{place}: skipped, because it is over {MAX_CHARACTERS:,} characters. Split it.")
+            )
+        elif english_only and (language := foreign_language(document.text)):
             on_error(
                 AskrelError(
                     f"{place}: skipped, because it is in {language} and the model reads English."

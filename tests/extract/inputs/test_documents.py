@@ -189,3 +189,16 @@ def test_names(name, content):
 def test_no_names():
     with pytest.raises(AskrelError, match="no names"):
         read_names(write("a.txt", "\n"))
+
+
+def test_an_overlong_document_is_skipped_and_the_next_is_read(tmp_path):
+    (tmp_path / "a.txt").write_text("word " * 2_000_001)
+    (tmp_path / "b.txt").write_text("Ada wrote notes.")
+    errors = []
+    assert [each.text for each in read_documents([tmp_path], on_error=errors.append)] == ["Ada wrote notes."]
+    assert "a.txt: skipped, because it is over 10,000,000 characters" in str(errors[0])
+
+
+def test_a_table_pasted_with_its_markdown_fence(tmp_path):
+    (tmp_path / "a.csv").write_text("```csv\ntext,id\nAda wrote notes.,1\n```\n")
+    assert [each.text for each in read_documents([tmp_path / "a.csv"])] == ["Ada wrote notes."]
