@@ -169,6 +169,7 @@ def reproduce(
         list[str] | None,
         typer.Option(help="Run just this part: published, zero-shot, baselines, lexical or classifier."),
     ] = None,
+    folds: Annotated[int, typer.Option(min=1, max=3, help="How many of the classifier's folds to run.")] = 3,
     dev: Annotated[bool, typer.Option("--dev", help="Give dev's figures, and leave test unread.")] = False,
 ) -> None:
     """Bags of sentences on GIDS: the authors' ensemble, baselines, zero-shot, and askrel's ensemble."""
@@ -176,7 +177,12 @@ def reproduce(
 
     with progress("Working") as on_progress:
         table, curves = reproduce(
-            data / "gids", output, only=only or (), split="dev" if dev else "test", on_progress=on_progress
+            data / "gids",
+            output,
+            only=only or (),
+            split="dev" if dev else "test",
+            folds=folds,
+            on_progress=on_progress,
         )
     print(table)
     if find_spec("matplotlib"):

@@ -38,7 +38,13 @@ class Scores(NamedTuple):
 
 
 def reproduce(
-    data: Path, folder: Path, *, only: Collection[str] = (), split: str = "test", on_progress: OnProgress
+    data: Path,
+    folder: Path,
+    *,
+    only: Collection[str] = (),
+    split: str = "test",
+    folds: int = FOLDS,
+    on_progress: OnProgress,
 ) -> tuple[str, dict[str, Curve]]:
     """Train and measure, or take what `folder` already has. Gives the tables in Markdown, and the curves."""
     if stray := set(only).difference(PARTS):
@@ -55,10 +61,13 @@ def reproduce(
         run = _Run(
             dev, dev if split == "dev" else Part.read(data, split, schema), schema, folder, on_progress
         )
-        rows = run.rows(wanted)
-        ours = {name: Curve.of(row.split, run.part.truth) for name, row in rows.items()}
+        rows = run.rows(wanted, folds)
+        bags = _scored([row.split for row in rows.values()])
+        ours = {name: Curve.of(row.split[bags], run.part.truth[bags]) for name, row in rows.items()}
         minutes = {name: sum(row.costs.values()) for name, row in rows.items()}
-        tables.append(markdown(f"GIDS {split}, zero-shot or fitted on dev", ours, minutes))
+        tables.append(
+            markdown(f"GIDS {split}, {len(bags):,} bags: zero-shot, or fitted on dev", ours, minutes)
+        )
         curves |= ours
     folder.mkdir(parents=True, exist_ok=True)
     with files.replacing(folder / "table.md") as file:
@@ -82,21 +91,22 @@ class _Run:
     folder: Path
     on_progress: OnProgress
 
-    def rows(self, wanted: Collection[str]) -> dict[str, Scores]:
+    def rows(self, wanted: Collection[str], folds: int) -> dict[str, Scores]:
         rows: dict[str, Scores] = {}
-        templates: dict[str, Scores] = {}
         if "zero-shot" in wanted or "lexical" in wanted:
             rows["zero-shot"], templates = self.zero_shot()
             rows["templates, weighted"] = self.ensemble(templates)
-        trained = self.baselines() if "baselines" in wanted else {}
-        if trained:
-            rows |= trained | {"baselines' ensemble": self.ensemble(trained)}
+        if "baselines" in wanted:
+            baselines = self.baselines()
+            rows |= baselines | {"PCNN + BGWA + EA": self.ensemble(baselines)}
         if "lexical" in wanted:
-            trained["lexical"] = rows["lexical"] = self.lexical(templates)
+            rows["lexical"] = self.lexical(templates)
         if "classifier" in wanted:
-            trained["classifier"] = rows["classifier"] = self.classifier()
-        if templates and trained:
-            rows["ensemble of all"] = self.ensemble({"zero-shot": rows["zero-shot"]} | trained)
+            rows["classifier"] = self.classifier(folds)
+        if "lexical" in wanted and "classifier" in wanted:
+            rows["lexical + classifier"] = self.ensemble(
+                {name: rows[name] for name in ("lexical", "classifier")}
+            )
         return rows
 
     def stages(
@@ -133,7 +143,8 @@ class _Run:
         return {kind: baseline(kind) for kind in KINDS}
 
     def lexical(self, templates: Mapping[str, Scores]) -> Scores:
-        on_dev, on_split = (np.hstack([each[side] for each in templates.values()]) for side in (0, 1))
+        on_dev = np.hstack([each.dev for each in templates.values()])
+        on_split = np.hstack([each.split for each in templates.values()])
 
         def work(part: Part) -> members.Rows:
             return lexical(self.dev, part, on_dev, on_dev if part is self.dev else on_split).tolist()
@@ -141,40 +152,50 @@ class _Run:
         dev, split, costs = self.stages("lexical", (self.schema, _digest(self.dev)), work)
         return Scores(np.array(dev), np.array(split), {**templates["template 1"].costs, **costs})
 
-    def classifier(self) -> Scores:
-        outs, settings = [self.folder / f"classifier-{fold}" for fold in range(FOLDS)], members.CLASSIFIER
-        trained = [
-            stage(
-                self.folder,
-                f"train-{out.name}",
-                (settings, _digest(self.dev)),
-                partial(members.train_fold, self.dev, fold, out, settings, self.on_progress),
-            )
-            for fold, out in enumerate(outs)
-        ]
-        work = partial(members.classified, schema=self.schema, folders=outs)
-        dev, split, costs = self.stages("classifier", trained, work)
-        costs["train-classifier"] = sum(each.minutes for each in trained)
-        return Scores(self.dev.by_bag(dev), self.part.by_bag(split), costs)
+    def classifier(self, folds: int) -> Scores:
+        on_dev, on_split = [], []
+        costs: dict[str, float] = {}
+        for fold in range(folds):
+            out, settings = self.folder / f"classifier-{fold}", members.CLASSIFIER
+            train = partial(members.train_fold, self.dev, fold, out, settings, self.on_progress)
+            trained = stage(self.folder, f"train-{out.name}", (settings, _digest(self.dev)), train)
+            work = partial(members.classified, fold=fold, schema=self.schema, model=out)
+            dev, split, own = self.stages(out.name, trained, work)
+            on_dev.append(dev)
+            on_split.append(split)
+            costs |= own | {out.name: trained.minutes}
+        return Scores(
+            self.dev.by_bag(members.cross_scored(self.dev, on_dev)),
+            self.part.by_bag(members.cross_scored(self.part, on_split)),
+            costs,
+        )
 
     def ensemble(self, rows: Mapping[str, Scores]) -> Scores:
-        """Each relation's weights are fitted on dev. Dev's own scores come from weights fitted in folds."""
+        """Weights for each relation, from the dev bags that all have scored; for dev itself, in folds."""
 
-        def blended(fitted: np.ndarray, scores: Mapping[str, np.ndarray]) -> np.ndarray:
+        def blended(bags: np.ndarray, scores: Mapping[str, np.ndarray]) -> np.ndarray:
             columns = []
-            for n, truth in enumerate(self.dev.truth[fitted].T):
-                blend = Blend.fit({name: row.dev[fitted, n] for name, row in rows.items()}, truth)
+            for n, truth in enumerate(self.dev.truth[bags].T):
+                blend = Blend.fit({name: row.dev[bags, n] for name, row in rows.items()}, truth)
                 columns.append(blend({name: each[:, n] for name, each in scores.items()}))
-            return np.stack(columns, 1).clip(0, 1)
+            return np.stack(columns, 1)
 
-        folds, dev = np.arange(len(self.dev.bags)) % _WEIGHT_FOLDS, np.zeros(self.dev.truth.shape)
-        for held in (folds == fold for fold in range(_WEIGHT_FOLDS)):
-            dev[held] = blended(~held, {name: row.dev[held] for name, row in rows.items()})
-        split = dev if self.part is self.dev else blended(folds >= 0, {n: r.split for n, r in rows.items()})
+        scored = _scored([row.dev for row in rows.values()])
+        dev = np.full(self.dev.truth.shape, np.nan)
+        for held in np.array_split(scored, _WEIGHT_FOLDS):
+            dev[held] = blended(
+                np.setdiff1d(scored, held), {name: row.dev[held] for name, row in rows.items()}
+            )
+        split = dev if self.part is self.dev else blended(scored, {n: row.split for n, row in rows.items()})
         return Scores(dev, split, {key: cost for row in rows.values() for key, cost in row.costs.items()})
 
 
-def _digest(*parts: Part) -> str:
+def _scored(models: list[np.ndarray]) -> np.ndarray:
+    """The bags that every model has a score for."""
+    return np.flatnonzero(~np.isnan(models).any((0, 2)))
+
+
+def _digest(part: Part) -> str:
     """Names the sentences and labels, so that a result is kept only for the same data."""
-    content = [(part.pairs(), part.truth.tolist()) for part in parts]
+    content = [(part.pairs(), part.truth.tolist())]
     return hashlib.sha256(repr(content).encode()).hexdigest()

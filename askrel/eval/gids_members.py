@@ -67,6 +67,10 @@ class Part:
         rows = range(len(self.bags)) if rows is None else rows
         return [excerpt.pair for row in rows for excerpt in self.excerpts[row]]
 
+    def unseen(self, fold: int) -> list[Pair]:
+        """What a fold's model is asked: of dev, only the bags that it was trained without."""
+        return self.pairs(np.flatnonzero(self.folds == fold) if self.name == "dev" else None)
+
     def by_bag(self, rows: Rows, *, surest: bool = False) -> np.ndarray:
         """`[bags, relations]`: the combined evidence, or the surest excerpt's. With no excerpt it is 0."""
         scores, rest = np.zeros(self.truth.shape), iter(rows)
@@ -76,15 +80,14 @@ class Part:
         return scores
 
 
-def cross_scored(part: Part, score: Callable[[int, list[Pair]], Rows]) -> Rows:
-    """`score` takes a fold and gives the probabilities from the model that was trained without that fold."""
-    pairs = part.pairs()
+def cross_scored(part: Part, folds: Sequence[Rows]) -> Rows:
+    """The folds' rows as one. A dev excerpt whose fold was not run has NaN."""
     if part.name != "dev":
-        return np.mean([score(fold, pairs) for fold in range(FOLDS)], 0).tolist()
-    folds = np.repeat(part.folds, list(map(len, part.excerpts)))
-    scores = np.zeros((len(pairs), part.truth.shape[1]))
-    for fold in range(FOLDS):
-        scores[folds == fold] = score(fold, part.pairs(np.flatnonzero(part.folds == fold)))
+        return np.mean(folds, 0).tolist()
+    owners = np.repeat(part.folds, list(map(len, part.excerpts)))
+    scores = np.full((len(owners), part.truth.shape[1]), np.nan)
+    for fold, rows in enumerate(folds):
+        scores[owners == fold] = rows
     return scores.tolist()
 
 
@@ -101,16 +104,11 @@ def train_fold(dev: Part, fold: int, out: Path, settings: Settings, on_progress:
     train_classifier(pairs, out, settings=settings, on_progress=on_progress)
 
 
-def classified(part: Part, schema: Schema, folders: Sequence[Path]) -> Rows:
-    def score(fold: int, pairs: list[Pair]) -> Rows:
-        precision = training_precision(torch.device(best_device()))  # Compiling to int8 would cost more.
-        models = {"": TrainedClassifier.load(folders[fold], precision=precision)}
-        members = [
-            member for relation in schema.relations.values() for member in members_of(relation, models)
-        ]
-        return [[known[member] for member in members] for known in hear(pairs, members, models)]
-
-    return cross_scored(part, score)
+def classified(part: Part, fold: int, schema: Schema, model: Path) -> Rows:
+    precision = training_precision(torch.device(best_device()))  # Compiling to int8 would cost more.
+    models = {"": TrainedClassifier.load(model, precision=precision)}
+    members = [member for relation in schema.relations.values() for member in members_of(relation, models)]
+    return [[known[member] for member in members] for known in hear(part.unseen(fold), members, models)]
 
 
 @dataclass
@@ -143,10 +141,8 @@ class Baseline:
             sections = map(self._attention, np.flatnonzero(part.folds == 0)[:_HEATED])
             legend = f"{self.kind}'s attention on dev bags that it was not trained on."
             write_heatmap(sections, self.folder / f"attention-{self.kind}.html", legend=legend)
-        return cross_scored(
-            part,
-            lambda n, pairs: [row[1:] for row in self.sentences().probabilities(self.networks[n], pairs)],
-        )
+        folds = (self.sentences().probabilities(each, part.unseen(n)) for n, each in enumerate(self.networks))
+        return cross_scored(part, [[row[1:] for row in rows] for rows in folds])
 
     def _attention(self, row: int) -> tuple[str, list[Heat]]:
         bag = self.dev.bags[row]

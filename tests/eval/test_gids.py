@@ -45,22 +45,25 @@ def test_the_table_is_made_and_then_resumed(data, tiny_checkpoint, reader, monke
     tiny = {"base": str(tiny_checkpoint), "frozen": 0}
     monkeypatch.setattr(gids_members, "CLASSIFIER", replace(gids_members.CLASSIFIER, epochs=1.0, **tiny))
     monkeypatch.setattr(bag_baselines, "SETTINGS", replace(bag_baselines.SETTINGS, epochs=20.0, **tiny))
-    table, curves = gids.reproduce(data, data / "out", on_progress=lambda *_: None)
+    table, curves = gids.reproduce(data, data / "out", folds=2, on_progress=lambda *_: None)
     assert "EA 0.999" in table
-    for name in ("the authors' ensemble", "zero-shot", *KINDS, "lexical", "ensemble of all"):
+    for name in ("the authors' ensemble", "zero-shot", *KINDS, "lexical", "lexical + classifier"):
         assert curves[name].auc > 0.8, name
     assert "Ada Ray" in (data / "out/attention-EA.html").read_text("utf-8")
-    assert gids.reproduce(data, data / "out", on_progress=lambda *_: pytest.fail("resumed"))[0] == table
+    assert (
+        gids.reproduce(data, data / "out", folds=2, on_progress=lambda *_: pytest.fail("resumed"))[0] == table
+    )
 
 
 def test_a_dev_bag_is_scored_by_the_model_that_was_trained_without_it(data):
     dev, test = (gids_members.Part.read(data, name, Schema.load(gids.SCHEMA)) for name in ("dev", "test"))
 
-    def score(fold, pairs):
-        return [[fold] * 4] * len(pairs)
+    def scored(part):
+        folds = [[[fold] * 4] * len(part.unseen(fold)) for fold in range(2)]
+        return part.by_bag(gids_members.cross_scored(part, folds), surest=True)[:, 0]
 
-    assert np.array(gids_members.cross_scored(dev, score))[:, 0].tolist() == dev.folds.tolist()
-    assert gids_members.cross_scored(test, score) == [[1.0] * 4] * 10
+    np.testing.assert_equal(scored(dev), [0, 1, np.nan] * 10)
+    np.testing.assert_equal(scored(test), [0.5] * 10)
 
 
 @pytest.mark.parametrize("kind", KINDS)

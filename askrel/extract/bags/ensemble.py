@@ -14,6 +14,7 @@ from askrel.errors import AskrelError
 
 FORMAT = 1
 
+_BEND = 0.05
 _RIDGE = 0.03  # Members that nearly agree on a few bags would otherwise get huge opposite weights.
 
 
@@ -33,9 +34,11 @@ class Blend:
         return cls(dict(zip(scores, weights.tolist(), strict=True)), float(y.mean() - x.mean(0) @ weights))
 
     def __call__(self, scores: Mapping[str, ArrayLike]) -> np.ndarray:
-        """The sum, which may stray a little outside 0 to 1."""
+        """The sum, bent near 0 and 1 so that it stays between them. Cutting it would tie the best bags."""
         terms = [weight * np.asarray(scores[member]) for member, weight in self.weights.items()]
-        return np.sum(terms, 0) + self.intercept
+        total = np.sum(terms, 0) + self.intercept
+        beyond = total - (middle := total.clip(_BEND, 1 - _BEND))
+        return middle + beyond * _BEND / (_BEND + abs(beyond))
 
 
 def save_weights(weights: Mapping[str, Blend], path: str | Path) -> None:

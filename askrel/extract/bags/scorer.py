@@ -105,7 +105,7 @@ class BagScorer:
         if self.weights is None:
             score = combine(evidence)
         else:
-            score = float(self.weights[relation]({m.name: reading.score(m) for m in members}).clip(0, 1))
+            score = float(self.weights[relation]({m.name: reading.score(m) for m in members}))
         return Fact(bag.id, bag.subject, relation, bag.object, score, evidence)
 
     def fit(self, bags: Sequence[Bag], *, on_progress: OnProgress | None = None) -> dict[str, Blend]:

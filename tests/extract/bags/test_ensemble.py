@@ -11,12 +11,18 @@ def test_least_squares_finds_the_weights_that_made_the_truth():
     truth = rng.random((20_000, 2)) < 0.6 * scores["good"] + 0.3 * scores["fair"] + 0.1
     blend = Blend.fit(scores, truth)
     assert blend.weights == pytest.approx({"good": 0.6, "fair": 0.3, "noise": 0}, abs=0.02)
-    assert blend(scores).mean() == pytest.approx(truth.mean())
+    assert blend(scores).mean() == pytest.approx(truth.mean(), abs=1e-3)
 
 
 def test_members_that_nearly_agree_share_their_weight():
     blend = Blend.fit({"a": [0.9, 0.1, 0.8], "b": [0.9, 0.1, 0.8001]}, [1, 0, 1])
     assert blend.weights["a"] == pytest.approx(blend.weights["b"], abs=0.01)
+
+
+def test_sums_stay_between_0_and_1_in_their_order():
+    sums = Blend({"a": 3.0}, -1.0)({"a": np.linspace(0, 1, 11)})
+    assert sums[5] == 0.5
+    assert (np.diff([0, *sums, 1]) > 0).all()
 
 
 def test_weights_come_back_from_their_file(tmp_path):
