@@ -2,9 +2,9 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from askrel import files
@@ -36,16 +36,22 @@ def read_bags(path: str | Path, *, on_error: OnError = raise_error) -> list[Bag]
         rows = _table_rows(table, on_error)
     groups: dict[tuple[str, ...], list[Bag]] = {}
     for row in rows:
-        groups.setdefault((row.id,) if row.id else (row.subject, row.object), []).append(row)
+        groups.setdefault((row.id,) if row.id else names_of(row), []).append(row)
     if not groups:
         raise AskrelError(f"{files.label(path)}: there are no rows. Write subject, object and text on each.")
     return [_joined(group, f"bag {number}") for number, group in enumerate(groups.values(), 1)]
 
 
+def names_of(pair: Bag | Fact) -> tuple[str, ...]:
+    """The two names in a form that letter case, underscores and Unicode's variants do not change."""
+    names = (unicodedata.normalize("NFKC", name).casefold() for name in (pair.subject, pair.object))
+    return tuple(collapse(name.replace("_", " ")) for name in names)
+
+
 def _has_gids_rows(path: str | Path) -> bool:
     if files.suffix(path) in (".xlsx", ".parquet") or str(path) == "-" or Path(path).is_fifo():
         return False
-    return any(is_gids(line) for _, line in islice(files.lines(path, on_error=lambda _: None), 1))
+    return is_gids(path)
 
 
 def _joined(rows: list[Bag], id: str) -> Bag:

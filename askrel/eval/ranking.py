@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from askrel.data_gen.bags import names_of
 from askrel.errors import AskrelError
 from askrel.eval.markdown import table
 from askrel.querify.names import snake_case
 from askrel.records import Bag, Fact
-from askrel.text import collapse
 
 TOP = (100, 200, 300, 1000, 2000)
 """The N of each P@N."""
@@ -78,10 +78,10 @@ def align(gold: Sequence[Bag], facts: Iterable[Fact]) -> tuple[list[str], np.nda
         )
     rows = defaultdict(list)
     for row, bag in enumerate(gold):
-        rows[_names(bag)].append(row)
+        rows[names_of(bag)].append(row)
     given: dict[tuple[int, str], float] = {}
     for fact in facts:
-        if not (alike := rows.get(_names(fact))):
+        if not (alike := rows.get(names_of(fact))):
             raise AskrelError(
                 f"The pair {fact.subject!r}, {fact.object!r} has a score but is not among the gold bags."
                 " Score the same file that was read."
@@ -95,7 +95,3 @@ def align(gold: Sequence[Bag], facts: Iterable[Fact]) -> tuple[list[str], np.nda
     relations = sorted(known | {name for _, name in given})
     scores = [[given.get((row, name), np.nan) for name in relations] for row in range(len(gold))]
     return relations, np.array(scores), np.array([[name in own for name in relations] for own in labels])
-
-
-def _names(pair: Bag | Fact) -> tuple[str, ...]:
-    return tuple(collapse(name.replace("_", " ")) for name in (pair.subject, pair.object))

@@ -15,7 +15,7 @@ def write(tmp_path, name, content):
     return tmp_path / name
 
 
-@pytest.mark.parametrize("content", [GIDS, "\ufeff\r\n" + GIDS.replace("\n", "\r\n")])
+@pytest.mark.parametrize("content", [GIDS, "\ufeffGIDS, dev\r\n\r\n" + GIDS.replace("\n", "\r\n")])
 def test_gids_rows_are_grouped_by_their_ids(tmp_path, content):
     first, second = read_bags(write(tmp_path, "dev.tsv", content))
     texts = '"Ada Byron left London .', "London bore Ada Byron ."
@@ -26,7 +26,7 @@ def test_gids_rows_are_grouped_by_their_ids(tmp_path, content):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("a.csv", "My pairs\n\nHead;Tail;Sentence;Relation\nA_1;B;x;r\nC;D;z;n/a\nA_1;B;y;s\nE;F;w;\n"),
+        ("a.csv", "My pairs\n\nHead;Tail;Sentence;Relation\nA_1;B;x;r\nC;D;z;n/a\na_1;b;y;s\nE;F;w;\n"),
         (
             "a.jsonl",
             '{"subject": "A_1", "object": "B", "texts": ["x", "y"], "labels": ["r", "s"]}\n'

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile, islice
 from pathlib import Path
 
 from askrel import files
+from askrel.data_gen.corpora.uw import unquoted_cells
 from askrel.errors import AskrelError, OnError, raise_error
 from askrel.records import Bag
 from askrel.text import collapse
@@ -18,18 +20,21 @@ RELATIONS = {
 """Freebase's names and askrel's, in the order of the authors' classes after NA."""
 
 _END = "###END###"
-_IDS = re.compile(r"\s*(?:/?m[/.]\w+ *\t *){2}")
+_IDS = re.compile(r'\s*(?:"?/?m[/.]\w+"? *[\t,;] *){2}', re.I)
+_HEAD = 50
 
 
-def is_gids(line: str) -> bool:
-    """Whether a line begins with two Freebase ids, or ends with the corpus's mark."""
-    return bool(_IDS.match(line)) or line.rstrip().endswith(_END)
+def is_gids(path: str | Path) -> bool:
+    """Whether one of the first lines begins with two Freebase ids and has the corpus's end mark."""
+    head = islice(files.raw_lines(path), _HEAD)
+    return any(_IDS.match(line) and _END in line for _, line in head)
 
 
 def read_gids(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[Bag]:
     """Each row as a bag of one text. Names are joined by underscores there, and by spaces here."""
-    for number, line in files.lines(path, on_error=on_error):
-        cells = [cell.strip() for cell in line.rstrip().split("\t")]
+    lines = files.lines(path, on_error=on_error)
+    for number, line in dropwhile(lambda row: not (_IDS.match(row[1]) or _END in row[1]), lines):  # A title.
+        cells = [cell.strip() for cell in unquoted_cells(line.rstrip())]
         if len(cells) != 6 or not all(cells):
             on_error(
                 AskrelError(

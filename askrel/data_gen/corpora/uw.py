@@ -18,7 +18,7 @@ def read_uw(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[Ex
     """Rows of relation, template, subject, sentence and any answers. A row without answers is a negative."""
     name = files.label(path)
     for number, line in files.lines(path, on_error=on_error):
-        cells = _cells(line)
+        cells = unquoted_cells(line)
         if tuple(cell.strip().lower() for cell in cells[:2]) in _HEADER:
             continue
         if fault := _fault(cells):
@@ -38,7 +38,7 @@ def read_uw(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[Ex
         )
 
 
-def _cells(line: str) -> list[str]:
+def unquoted_cells(line: str) -> list[str]:
     """The format has no quoting, so quotes are removed only where a spreadsheet has plainly added them."""
     cells = line.split("\t")
     if '""' not in line and not line.startswith('"'):
@@ -69,7 +69,7 @@ def read_templates(path: str | Path) -> dict[tuple[str, str], list[str]]:
     """The templates of each (relation, Wikidata id), from rows of id, relation and template."""
     found: dict[tuple[str, str], list[str]] = {}
     for number, line in files.lines(path):
-        cells = [cell.strip() for cell in _cells(line.rstrip())]
+        cells = [cell.strip() for cell in unquoted_cells(line.rstrip())]
         if number == 1 and cells[-1].lower() in ("template", "question"):
             continue
         template = cells[-1].replace(_PLACEHOLDER, SUBJECT)

@@ -10,6 +10,9 @@ from askrel.text import find, sentences
 
 Place = tuple[int, int]
 
+FARTHEST = 5000
+"""Names more characters apart than this are not read as a pair."""
+
 _REACH = 200  # Characters of a sentence that are kept on each side of a name.
 
 
@@ -77,8 +80,9 @@ def _excerpts(bag: Bag, number: int, text: str) -> Iterator[Excerpt]:
             subjects[max(after - 1, 0) : after + 1],
             key=lambda place: (not own[0] <= place[0] < own[1], place > object),
         )
-        other = _around(subject, bounds, text)
-        yield Excerpt(text, number, subject, object, (min(own, other), max(own, other)))
+        if abs(subject[0] - object[0]) <= FARTHEST:
+            other = _around(subject, bounds, text)
+            yield Excerpt(text, number, subject, object, (min(own, other), max(own, other)))
 
 
 def _mentions(name: str, text: str) -> list[Place]:

@@ -23,6 +23,10 @@ def test_a_surname_or_another_case_will_do_but_a_missing_name_will_not():
     assert read("Ada Byron", "London", *texts) == ["Byron left LONDON."]
 
 
+def test_names_pages_apart_are_no_pair():
+    assert read("Ada", "London", "Ada wrote. " + "It rained. " * 500 + "London grew.") == []
+
+
 def test_a_name_inside_the_other_is_no_mention():
     assert read("Andrew of Perugia", "Perugia", "Andrew of Perugia sailed.") == []
     assert read("Henry Ford", "Ford Motor Company", "Ford Motor Company grew.") == []
