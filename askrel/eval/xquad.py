@@ -17,8 +17,8 @@ from askrel.rcmodel.reader import Reader
 from askrel.records import Example
 
 LANGUAGES = ("en", "de", "es", "ar", "zh")
-SAMPLE = 10
-"""The English reader, to which another script is several tokens a letter, gets every so-manyth question."""
+SAMPLE = 119
+"""How many questions the English reader gets. Another script is several tokens a letter to it."""
 BASE = "FacebookAI/xlm-roberta-base"
 SETTINGS: dict[str, Any] = {"rank": 32, "frozen": 4, "learning_rate": 5e-4}
 
@@ -30,13 +30,14 @@ def reproduce(
     folder: Path,
     *,
     languages: Sequence[str] = LANGUAGES,
+    every: int = 1,
     base: str = BASE,
     on_progress: OnProgress | None = None,
 ) -> str:
-    """Train into `folder/reader`, and give the table of results in Markdown."""
+    """Train into `folder/reader`, and give the table of results in Markdown. `every=2` asks half of XQuAD."""
     if unknown := set(languages) - set(LANGUAGES):
         raise AskrelError(f"XQuAD is not read in {min(unknown)!r}. Choose among {', '.join(LANGUAGES)}.")
-    tests = {code: list(read_squad(data / f"xquad/xquad.{code}.json.gz")) for code in languages}
+    tests = {code: list(read_squad(data / f"xquad/xquad.{code}.json.gz"))[::every] for code in languages}
     examples, dev = course(data)
     training = train_reader(examples, folder, base=base, on_progress=on_progress)
     ours, english = Reader(folder / "reader"), Reader()
@@ -46,13 +47,16 @@ def reproduce(
         return stage(folder, name, recipe, lambda: best_answers(reader, some, on_progress))
 
     held = read("dev", ours, dev)
-    rows = [["SQuAD, held out", *_figures(dev, held.result, "en"), f"{held.minutes:.1f}", "", ""]]
+    rows = [[f"SQuAD, {len(dev)}", *_figures(dev, held.result, "en"), f"{held.minutes:.1f}", "", ""]]
     for code, test in tests.items():
-        whole, sample = read(f"xquad-{code}", ours, test), test[::SAMPLE]
+        step = max(1, len(test) // SAMPLE)
+        whole, sample = read(f"xquad-{code}", ours, test), test[::step]
         rival = read(f"english-reader-{code}", english, sample)
-        beside = [_figures(sample, answers, code)[1] for answers in (whole.result[::SAMPLE], rival.result)]
-        rows.append([code, *_figures(test, whole.result, code), f"{whole.minutes:.1f}", *beside])
-    header = ["Questions", "EM", "F1", "Answered", "CPU minutes", "F1 on a tenth", "askrel's English reader"]
+        beside = [_figures(sample, answers, code)[1] for answers in (whole.result[::step], rival.result)]
+        rows.append(
+            [f"{code}, {len(test):,}", *_figures(test, whole.result, code), f"{whole.minutes:.1f}", *beside]
+        )
+    header = ["Questions", "EM", "F1", "Answered", "CPU minutes", "F1 on a sample", "English reader's"]
     title = f"XQuAD, after {training.minutes:.0f} CPU minutes on {training.result:,} English questions"
     return table(title, header, rows)
 

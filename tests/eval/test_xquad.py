@@ -72,7 +72,7 @@ def test_the_reproduction_trains_measures_and_resumes(data, tiny_checkpoint, mon
     monkeypatch.setattr("askrel.rcmodel.runtime._load_compiled", lambda *_: None)  # Compiling is slow.
     run = {"languages": ["en"], "base": str(tiny_checkpoint)}
     results = xquad.reproduce(data, data / "out", **run)
-    assert results.splitlines()[-1].startswith("| en |") and results.endswith("| 100.0 |")
+    assert results.splitlines()[-1].startswith("| en, 2 |") and results.endswith("| 100.0 |")
     assert xquad.reproduce(data, data / "out", **run) == results
     with pytest.raises(AskrelError, match="Choose among"):
         xquad.reproduce(data, data / "out", languages=["xx"])
