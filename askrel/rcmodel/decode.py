@@ -110,9 +110,10 @@ def _is_unspaced(text: str) -> bool:
 def _without_particles(text: str, offsets: Ints) -> Ints:
     """A tokenizer may have one token for "in Beijing" or "China's", where an answer is only the name."""
     words = [text[start:end] for start, end in offsets.tolist()]
-    before = [len(word) == 3 and word[0] == "在" for word in words]
-    after = [len(word) == 3 and word[-1] == "的" and word[-2] != "目" for word in words]
-    return offsets + np.array([before, after], dtype=np.int64).T * [1, -1]
+    inner = offsets.copy()
+    inner[:, 0] += [len(word) == 3 and word[0] == "在" for word in words]
+    inner[:, 1] -= [len(word) == 3 and word[-1] == "的" and word[-2] != "目" for word in words]
+    return inner
 
 
 def _trimmed(text: str, start: int, end: int, score: float) -> Span:
