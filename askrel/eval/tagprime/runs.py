@@ -65,11 +65,11 @@ RUNS = {
         _settings("deepset/roberta-base-squad2", 4, 4),
         Method(conditions=1.6, negatives=0.55, wording=_CONLL04_WORDS),
     ),
-    "phee-triggers": Run("phee", _settings(Settings.base, 1, 1), Method(), roles=False),
-    "phee-none": _phee(NONE, 2),
-    "phee-condition": _phee(CONDITION, 1.8),
-    "phee-relationship": _phee(RELATIONSHIP, 0.26),
-    "phee-split": _phee(RELATIONSHIP, 0.26, split=3),
+    "phee-triggers": Run("phee", _settings(Settings.base, 1, 1.5), Method(), roles=False),
+    "phee-none": _phee(NONE, 3),
+    "phee-condition": _phee(CONDITION, 2.7),
+    "phee-relationship": _phee(RELATIONSHIP, 0.35),
+    "phee-split": _phee(RELATIONSHIP, 0.35, split=3),
 }
 
 
