@@ -25,9 +25,12 @@ def classify(
     text: Annotated[str | None, typer.Option(help="One text with <e1>…</e1> and <e2>…</e2>.")] = None,
     schema: options.SchemaFile = None,
     relations: options.Relations = None,
-    model: Annotated[
-        str | None,
-        typer.Option(help="A folder from `askrel train-classifier`; with a schema, the reader to ask."),
+    models: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--model",
+            help="A folder from `askrel train-classifier`; several are averaged. With a schema, the reader.",
+        ),
     ] = None,
     either_way: Annotated[
         bool, typer.Option("--either-way/--e1-is-subject", help="Whether e2 may be the subject.")
@@ -45,7 +48,10 @@ def classify(
 
     if format.lower() not in ("tsv", "jsonl"):
         raise AskrelError(f"There is no format {format!r}. Choose tsv or jsonl.")
+    model, *more = models or [""]
     trained = model and not (schema or relations)
+    if more and not trained:
+        raise AskrelError("A schema is asked of one reader. Give one --model.")
     if trained and (threshold is not None or not either_way):
         raise AskrelError("--threshold and --e1-is-subject are for a schema. Give one, or leave them out.")
     chosen = None if trained else options.chosen_schema(schema, relations or [], threshold)
@@ -57,17 +63,21 @@ def classify(
     except AskrelError as error:
         raise AskrelError(f"--text: {error}") from None
 
-    from askrel.extract.classifier import Classifier, TrainedClassifier
+    from askrel.extract.classifier import Classifier, Committee, TrainedClassifier
     from askrel.rcmodel.reader import Reader
 
-    judge: Classifier | TrainedClassifier
+    judge: Classifier | Committee
     if chosen:
-        judge = Classifier(chosen, Reader(model, device=device, precision=precision), either_way=either_way)
+        judge = Classifier(
+            chosen, Reader(model or None, device=device, precision=precision), either_way=either_way
+        )
     else:
-        judge = TrainedClassifier.load(model or "", device=device, precision=precision)
+        judge = Committee(
+            TrainedClassifier.load(each, device=device, precision=precision) for each in models or ()
+        )
     with skipping() as on_error, files.replacing(out.path) as file, progress("Pairs") as on_progress:
         pairs: Iterable[Pair] = chain(given, *(read_pairs(path, on_error=on_error) for path in paths))
-        if model in options.ENGLISH_MODELS:
+        if (model or None) in options.ENGLISH_MODELS:
             pairs = _english(pairs, on_error)
         for done, verdict in enumerate(judge.stream(pairs), 1):
             if format.lower() == "tsv":
@@ -172,7 +182,8 @@ def reproduce(
     data: papers.Data,
     output: papers.Work,
     only: Annotated[
-        list[str] | None, typer.Option(help="Run just this part: persian, english-persian or zero-shot.")
+        list[str] | None,
+        typer.Option(help="Run just this part: persian, english-persian, english or zero-shot."),
     ] = None,
 ) -> None:
     """Marked pairs in Persian and English (NSURL 2021, PERLEX, SemEval), and zero-shot on FewRel."""

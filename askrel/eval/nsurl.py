@@ -12,7 +12,7 @@ from askrel.eval import fewrel
 from askrel.eval.markdown import table
 from askrel.eval.semeval import macro_f1_on
 from askrel.eval.stages import stage
-from askrel.extract.classifier import Classifier, TrainedClassifier
+from askrel.extract.classifier import Classifier, TrainedClassifier, averaged
 from askrel.querify.schema import Schema
 from askrel.rcmodel.pair_trainer import SETTINGS, train_classifier
 from askrel.rcmodel.training import Settings
@@ -22,9 +22,12 @@ PERSIAN, ENGLISH = "perlex/train.txt", "semeval2010/TRAIN_FILE.TXT"
 MODELS = {
     "persian": ([PERSIAN], SETTINGS),
     "english-persian": ([PERSIAN, ENGLISH], replace(SETTINGS, epochs=3.0)),
+    "english": ([ENGLISH], replace(SETTINGS, base="FacebookAI/roberta-base")),
 }
 ZERO_SHOT = "zero-shot"
-TESTS = ("NSURL", "PERLEX", "SemEval")
+COMMITTEES = ({"persian", "english-persian"}, {"english", "english-persian"})
+TESTS = {"NSURL": PERSIAN, "PERLEX": PERSIAN, "SemEval": ENGLISH}
+"""Each test set, and the training set in its language."""
 SCHEMA = Path(__file__).with_name("semeval.toml")
 
 _DEV_EVERY = 20  # By id, so that a sentence and its translation are held out together.
@@ -37,12 +40,18 @@ def reproduce(data: Path, folder: Path, *, only: Collection[str] = (), on_progre
     if stray := set(only).difference(parts):
         raise AskrelError(f"There is no part {stray.pop()!r}. Choose from {', '.join(parts)}.")
     tests, tables, rows = read_tests(data), [], []
+    opinions: dict[str, dict[str, list[dict[str, float]]]] = {}
+    minutes: dict[str, float] = {}
     for name in (name for name in MODELS if name in (only or parts)):
         paths, settings = MODELS[name]
         work = partial(_train, [data / path for path in paths], folder / name, settings, on_progress)
         trained = stage(folder, f"train-{name}", MODELS[name], work)
-        scores = stage(folder, f"test-{name}", trained, partial(_test, folder / name, tests)).result
-        rows.append([name, *(f"{100 * scores[test]:.2f}" for test in TESTS), f"{trained.minutes:.0f}"])
+        own = {test: pairs for test, pairs in tests.items() if TESTS[test] in paths}
+        opinions[name] = stage(folder, f"test-{name}", trained, partial(_test, folder / name, own)).result
+        minutes[name] = trained.minutes
+    for names in [*([name] for name in opinions), *(both for both in COMMITTEES if both <= opinions.keys())]:
+        f1s = (_f1(pairs, [opinions[name].get(test) for name in names]) for test, pairs in tests.items())
+        rows.append([" + ".join(sorted(names)), *f1s, f"{sum(minutes[name] for name in names):.0f}"])
     if ZERO_SHOT in (only or parts):
         f1 = stage(folder, "semeval", SCHEMA.read_text("utf-8"), partial(_zero_shot, tests["SemEval"])).result
         rows.append([f"zero-shot, {_ZERO_SHOT_ROWS} rows", "", "", f"{100 * f1:.2f}", "0"])
@@ -74,12 +83,17 @@ def _train(paths: Sequence[Path], out: Path, settings: Settings, on_progress: On
     return card.figures["dev"]
 
 
-def _test(model: Path, tests: dict[str, list[Pair]]) -> dict[str, float]:
+def _test(model: Path, tests: dict[str, list[Pair]]) -> dict[str, list[dict[str, float]]]:
     classifier = TrainedClassifier.load(model)
-    return {
-        name: macro_f1_on(pairs)([verdict.label for verdict in classifier.stream(pairs)])
-        for name, pairs in tests.items()
-    }
+    return {name: list(classifier.scores(pairs)) for name, pairs in tests.items()}
+
+
+def _f1(pairs: Sequence[Pair], opinions: Sequence[list[dict[str, float]] | None]) -> str:
+    """Of these models together; blank unless each has read the pairs."""
+    if not all(opinions):
+        return ""
+    means = map(averaged, zip(*filter(None, opinions), strict=True))
+    return f"{100 * macro_f1_on(pairs)([max(scores, key=scores.__getitem__) for scores in means]):.2f}"
 
 
 def _zero_shot(pairs: Sequence[Pair]) -> float:

@@ -153,3 +153,20 @@ class TrainedClassifier(_Judge):
         labels = labels_of(self.relations)
         for row in probabilities(pairs, self.runtime, len(self.relations)):
             yield dict(zip(labels, row.tolist(), strict=True))
+
+
+class Committee(_Judge):
+    """Several classifiers, whose probabilities are averaged. A label that one lacks has none from it."""
+
+    def __init__(self, members: Iterable[_Judge]) -> None:
+        self.members = list(members)
+
+    def scores(self, pairs: Iterable[Pair]) -> Iterator[dict[str, float]]:
+        copies = tee(pairs, len(self.members))
+        streams = (member.scores(copy) for member, copy in zip(self.members, copies, strict=True))
+        return map(averaged, zip(*streams, strict=True))
+
+
+def averaged(opinions: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    labels = dict.fromkeys(label for scores in opinions for label in scores)
+    return {label: fmean(scores.get(label, 0.0) for scores in opinions) for label in labels}

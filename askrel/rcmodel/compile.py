@@ -21,6 +21,8 @@ _PROBES = [
     ("Who bought the firm?", "Shares fell 3% after Norr Ltd. said it had sold 12 plants. Nobody knows why!"),
 ]
 
+_UNEVEN = 5  # How many times the median token's size the largest may have, and still share its scale.
+
 # Gives 1 where the CPU's 8-bit products are exact, and about 0.5 where they overflow, as without VNNI.
 _OVERFLOW_PROBE = """<ir_version: 10, opset_import: ["": 20, "com.microsoft": 1]>
 probe (float[1, 2] x) => (float[1, 1] y) <int8[2, 1] w = {127, 127}, float scale = {0.003937}> {
@@ -32,11 +34,14 @@ class Int8Linear(nn.Module):
     """A linear layer with 8-bit weights, whose input is scaled to 8 bits anew for each window.
 
     A few input channels are far larger than the rest and would use up that range, so half of their size,
-    on a log scale, is first moved into the weights (SmoothQuant).
+    on a log scale, is first moved into the weights (SmoothQuant). In the wide layers of some models it is a
+    few tokens that are far larger, so there each token gets a scale of its own.
     """
 
-    def __init__(self, layer: nn.Linear, peaks: Tensor) -> None:
+    def __init__(self, layer: nn.Linear, sizes: Tensor) -> None:
+        """`sizes` `[tokens, channels]` are those of the layer's inputs on the probes."""
         super().__init__()
+        peaks, tokens = sizes.amax(0), sizes.amax(1)
         widening = layer.in_features <= layer.out_features  # The wide layers' peaks do depend on the text.
         excess = (peaks / peaks.median().clamp(min=1e-6)).clamp(min=1).sqrt()
         weight = layer.weight.detach() * (excess if widening else 1)
@@ -45,11 +50,19 @@ class Int8Linear(nn.Module):
         self.weight = nn.Buffer((weight / scale[:, None]).round().to(torch.int8).T.contiguous())
         self.scale = nn.Buffer(scale)
         self.bias = layer.bias
+        self.by_token = not widening and bool(tokens.max() > _UNEVEN * tokens.median())
 
     def forward(self, x: Tensor) -> Tensor:
+        if not self.by_token:
+            return self._product(x if self.shrink is None else x * self.shrink, self.bias)
+        size = x.amax(-1, keepdim=True).clamp(min=0.2)  # GELU gives nothing below -0.2.
+        product = self._product(x * (1 / size), None) * size
+        return product if self.bias is None else product + self.bias
+
+    def _product(self, x: Tensor, bias: Tensor | None) -> Tensor:
         return torch.onnx.ops.symbolic(
             "com.microsoft::DynamicQuantizeMatMul",
-            [x if self.shrink is None else x * self.shrink, self.weight, self.scale, None, self.bias],
+            [x, self.weight, self.scale, None, bias],
             dtype=x.dtype,
             shape=(*x.shape[:-1], len(self.scale)),
             version=1,
@@ -58,11 +71,10 @@ class Int8Linear(nn.Module):
 
 @torch.no_grad()
 def quantize(network: Network, probes: list[tuple[Tensor, Tensor]]) -> None:
-    peaks: dict[nn.Module, Tensor] = {}
+    sizes: dict[nn.Module, list[Tensor]] = {}
 
     def watch(layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-        peak = inputs[0].abs().flatten(0, -2).amax(0)
-        peaks[layer] = torch.maximum(peak, peaks.get(layer, peak))
+        sizes.setdefault(layer, []).append(inputs[0].abs().flatten(0, -2))
 
     layers = network.layers()
     for layer in layers.values():
@@ -70,8 +82,8 @@ def quantize(network: Network, probes: list[tuple[Tensor, Tensor]]) -> None:
     for probe in probes:
         network(*probe)
     for name, layer in layers.items():
-        if layer in peaks:
-            network.set_submodule(name, Int8Linear(layer, peaks[layer]))
+        if layer in sizes:
+            network.set_submodule(name, Int8Linear(layer, torch.cat(sizes[layer])))
 
 
 def compile_into(checkpoint: Checkpoint, folder: Path) -> None:

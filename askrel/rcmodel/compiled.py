@@ -19,7 +19,7 @@ REFUSED = 3
 """The compiler's exit status when its last line is a message for the user."""
 
 _MAX_BYTES = 4 << 30
-_FORMAT = 2  # Raise it when `compile.py` or `network.py` would give another graph.
+_FORMAT = 3  # Raise it when `compile.py` or `network.py` would give another graph.
 
 
 def cache_folder(checkpoint: Checkpoint) -> Path:

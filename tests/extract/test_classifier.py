@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from askrel import AskrelError, Classifier, Reader, Relation, Schema, TrainedClassifier
+from askrel.extract.classifier import Committee
 from askrel.marks import parse_pair
 from askrel.rcmodel.checkpoint import Checkpoint
 from askrel.rcmodel.network import load_cutter
@@ -69,6 +70,12 @@ def test_any_pair_fits_one_window_and_swapping_the_names_swaps_the_pooling(make_
             assert (marked.pooling == swapped.pooling[:, [0, 2, 1]]).all()
 
 
+def test_a_committee_averages_its_members(reader):
+    members = [Classifier(SCHEMA, reader, relations=names) for names in (["educated_at"], ["spouse"])]
+    alone = members[0].classify(BACKWARD)
+    assert Committee(members).classify(BACKWARD) == replace(alone, score=alone.score / 2)
+
+
 def test_oversampling_evens_the_classes_within_a_limit():
     classes = ["a"] * 30 + ["b"] * 7 + ["c"]
     assert Counter(classes[index] for index in oversampled(classes)) == {"a": 30, "b": 30, "c": 10}
@@ -114,7 +121,7 @@ def test_train_then_classify_on_the_command_line(tiny_checkpoint, tmp_path, run_
         "--oversample",
     ]
     assert run_cli("train-classifier", rows, "-o", model, *options).returncode == 0
-    done = run_cli("classify", rows, "--model", model, "--precision", "fp32")
+    done = run_cli("classify", rows, "--model", model, "--model", model, "--precision", "fp32")
     assert done.stdout == "".join(f"{n}\t{label}\n" for n, (_, label) in enumerate(LESSONS))
 
 
