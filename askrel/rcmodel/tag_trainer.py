@@ -7,13 +7,14 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from askrel.errors import AskrelError, OnProgress
 from askrel.rcmodel import crf
 from askrel.rcmodel.adapter import changes
 from askrel.rcmodel.card import TAGGER, Card
+from askrel.rcmodel.checkpoint import Checkpoint
 from askrel.rcmodel.priming import CONDITION, HEAD, PRIMINGS, RELATIONSHIP, WIDTH, Inventory, Pass, words_of
 from askrel.rcmodel.split import SplitRuntime
 from askrel.rcmodel.torch_runtime import TorchRuntime
@@ -69,9 +70,11 @@ def train_tagger(
     """Train one network to find conditions and to fill their roles. The same call resumes."""
     inventory = Inventory.of(texts, priming=method.priming, split=method.split, wording=method.wording)
     _check(inventory)
-    training = Training(out, settings, channels=2 * WIDTH)
+    earlier = _earlier_head(Checkpoint.find(settings.base), inventory)
+    training = Training(out, settings, channels=2 * WIDTH, keep_head=bool(earlier))
     runtime = SplitRuntime(training.runtime, method.split) if method.split else training.runtime
     head = Head(inventory).to(training.device)
+    head.load_state_dict(earlier, strict=False)
     if settings.epochs <= _BRIEF:
         for module in training.network.modules():
             if isinstance(module, nn.Dropout):
@@ -109,6 +112,16 @@ def enough_epochs(texts: Sequence[Framed]) -> float:
 def batch_tokens(texts: Sequence[Framed]) -> int:
     """Smaller batches give a few texts more steps."""
     return min(560, max(128, len(texts)))
+
+
+def _earlier_head(start: Checkpoint, inventory: Inventory) -> dict[str, Tensor]:
+    """The head of the model that training starts from, if that is a tagger with the same outputs."""
+    known = start.card.details.get("inventory", {}) if start.card else {}
+    same = all(
+        known.get(key) == getattr(inventory, key)
+        for key in ("priming", "events", "intents", "roles", "tiers")
+    )
+    return load_file(start.trained / HEAD) if same and start.trained else {}
 
 
 def _check(inventory: Inventory) -> None:

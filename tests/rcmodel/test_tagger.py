@@ -116,3 +116,8 @@ def test_only_a_whole_tagger_loads(trained, tiny_checkpoint, tmp_path):
     (shutil.copytree(trained("none"), tmp_path / "copy") / "tagger.safetensors").write_bytes(b"oops")
     with pytest.raises(AskrelError, match="damaged"):
         Tagger(tmp_path / "copy")
+
+
+def test_training_goes_on_from_a_tagger(trained, tmp_path):
+    train_tagger(TEXTS, tmp_path, settings=Settings(base=str(trained("condition"))), method=Method())
+    assert Tagger(tmp_path, precision="fp32").tag(ASKING)[0].roles["who"][0].text == "Grace Hopper"

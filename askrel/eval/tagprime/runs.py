@@ -60,6 +60,9 @@ def _phee(priming: str, epochs: float, *, split: int = 0) -> Run:
 
 RUNS = {
     "mtop": Run("mtop", _settings("FacebookAI/xlm-roberta-base", 4, 1.05), Method(conditions=0.2)),
+    "mtop-again": Run(
+        "mtop", replace(_settings("mtop", 4, 0.45), learning_rate=3e-4, seed=1), Method(conditions=0.4)
+    ),
     "conll04": Run(
         "conll04",
         _settings("deepset/roberta-base-squad2", 4, 4),
@@ -83,8 +86,13 @@ def read(data: Path, corpus: str, part: str, *, language: str = "en", natural: b
 
 
 def train(name: str, data: Path, work: Path, on_progress: OnProgress | None = None) -> float:
-    """Train run `name` into `work / name`, unless that is done. Gives its CPU minutes."""
+    """Train run `name` into `work / name`, unless that is done. Gives its CPU minutes.
+
+    A base that names another run is trained first, and its minutes count too.
+    """
     run = RUNS[name]
+    base = run.settings.base
+    before = train(base, data, work, on_progress) if base in RUNS else 0.0
 
     def fit() -> None:
         languages = ("en", *LANGUAGES) if run.corpus == "mtop" else ("en",)  # English is read twice.
@@ -93,6 +101,7 @@ def train(name: str, data: Path, work: Path, on_progress: OnProgress | None = No
         ]
         if not run.roles:
             texts = [Framed(each.text, tuple(replace(f, roles={}) for f in each.frames)) for each in texts]
-        train_tagger(texts, work / name, settings=run.settings, method=run.method, on_progress=on_progress)
+        settings = replace(run.settings, base=str(work / base)) if base in RUNS else run.settings
+        train_tagger(texts, work / name, settings=settings, method=run.method, on_progress=on_progress)
 
-    return stage(work, f"{name}-training", run, fit).minutes
+    return before + stage(work, f"{name}-training", run, fit).minutes
