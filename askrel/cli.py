@@ -1,6 +1,7 @@
 """The `askrel` command. Each subcommand lives in `askrel.commands` and imports its library when it runs."""
 
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -34,34 +35,36 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(ask.ask)
-app.command()(extract.extract)
-app.command()(export.export)
-app.command()(classify.classify)
-app.command()(bags.bags)
-app.command()(rerelem.relate)
-app.command()(explain.explain)
-app.command()(generate.generate)
-app.command()(split.split)
-app.command()(train.train)
-app.command()(classify.train_classifier)
-app.command()(frames.train_tagger)
-app.command()(tune.tune)
-app.command()(evaluate.evaluate)
-app.command()(experiment.experiment)
-app.command()(serve.serve)
-papers.reproduce.command("xquad")(languages.reproduce)
+
+FIND, KNOWN, WRITE, TRAIN, MEASURE = (
+    "Find facts",
+    "Relate known entities",
+    "Write and improve relations",
+    "Train",
+    "Measure",
+)
+PANELS: dict[str, tuple[Callable[..., None], ...]] = {
+    FIND: (ask.ask, extract.extract, export.export, serve.serve),
+    KNOWN: (classify.classify, bags.bags, rerelem.relate),
+    WRITE: (explain.explain, tune.tune),
+    TRAIN: (generate.generate, split.split, train.train, classify.train_classifier, frames.train_tagger),
+    MEASURE: (evaluate.evaluate, experiment.experiment),
+}
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+app.add_typer(store.app, name="store", rich_help_panel=FIND)
+app.add_typer(templates.app, name="templates", rich_help_panel=WRITE)
+app.add_typer(papers.score, name="score", rich_help_panel=MEASURE)
+app.add_typer(papers.reproduce, name="reproduce", rich_help_panel=MEASURE)
 papers.score.command("semeval")(classify.score)
-papers.reproduce.command("nsurl")(classify.reproduce)
-papers.reproduce.command("tagprime")(frames.reproduce)
 papers.score.command("gids")(bags.score)
-papers.reproduce.command("gids")(bags.reproduce)
 papers.score.command("rerelem")(rerelem.score)
+papers.reproduce.command("nsurl")(classify.reproduce)
+papers.reproduce.command("gids")(bags.reproduce)
+papers.reproduce.command("tagprime")(frames.reproduce)
 papers.reproduce.command("rerelem")(rerelem.reproduce)
-app.add_typer(papers.score, name="score")
-app.add_typer(papers.reproduce, name="reproduce")
-app.add_typer(store.app, name="store")
-app.add_typer(templates.app, name="templates")
+papers.reproduce.command("xquad")(languages.reproduce)
 
 
 def main() -> None:
