@@ -35,7 +35,7 @@ def train_tagger(
             min=0.01, max=1000, help="Passes over the texts.", show_default="3 to 40; more for fewer texts"
         ),
     ] = None,
-    learning_rate: Annotated[float, typer.Option(min=0)] = 7e-4,
+    learning_rate: Annotated[float | None, typer.Option(min=0, show_default="2.5e-4")] = None,
     device: options.Device = None,
     seed: int = 0,
 ) -> None:
@@ -68,7 +68,7 @@ def train_tagger(
         rank=rank,
         frozen=frozen,
         epochs=epochs or tag_trainer.enough_epochs(texts),
-        learning_rate=learning_rate,
+        learning_rate=learning_rate or tag_trainer.LEARNING_RATE,
         batch_tokens=tag_trainer.batch_tokens(texts),
         seed=seed,
         device=device,

@@ -23,6 +23,8 @@ from askrel.rcmodel.windows import Cutter, Ints, pad
 from askrel.records import Framed
 
 MAX_NAMES = 500
+LEARNING_RATE = 2.5e-4
+"""For the default base. At 7e-4 it can collapse, and give every word the same vector."""
 
 _BRIEF = 2  # In so few epochs nothing is learnt by heart, and dropout only costs time.
 _SHARING = 4  # With a split encoder, a lesson has this many roles of one text, to share the lower layers.

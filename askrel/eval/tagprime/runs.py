@@ -7,7 +7,7 @@ from askrel.data_gen.corpora.frames import read_conll04, read_mtop, read_phee
 from askrel.errors import OnProgress
 from askrel.eval.stages import stage
 from askrel.rcmodel.priming import CONDITION, NONE, RELATIONSHIP
-from askrel.rcmodel.tag_trainer import Method, train_tagger
+from askrel.rcmodel.tag_trainer import LEARNING_RATE, Method, train_tagger
 from askrel.rcmodel.training import Settings
 from askrel.records import Framed
 
@@ -48,14 +48,14 @@ class Run:
     """Without them, only the conditions are learnt."""
 
 
-def _settings(base: str, frozen: int, epochs: float) -> Settings:
-    return Settings(base=base, rank=32, frozen=frozen, epochs=epochs, learning_rate=7e-4, batch_tokens=560)
+def _settings(base: str, frozen: int, epochs: float, rate: float = 7e-4) -> Settings:
+    return Settings(base=base, rank=32, frozen=frozen, epochs=epochs, learning_rate=rate, batch_tokens=560)
 
 
 def _phee(priming: str, epochs: float, *, split: int = 0) -> Run:
-    negatives = 0.25 if priming == RELATIONSHIP else 1.0
+    negatives, rate = (0.25, 7e-4) if priming == RELATIONSHIP else (1.0, LEARNING_RATE)
     method = Method(priming=priming, split=split, conditions=0, negatives=negatives, wording=_PHEE_WORDS)
-    return Run("phee", _settings(Settings.base, 1, epochs), method)
+    return Run("phee", _settings(Settings.base, 1, epochs, rate), method)
 
 
 RUNS = {
@@ -68,9 +68,9 @@ RUNS = {
         _settings("deepset/roberta-base-squad2", 4, 4),
         Method(conditions=1.6, negatives=0.55, wording=_CONLL04_WORDS),
     ),
-    "phee-triggers": Run("phee", _settings(Settings.base, 1, 1.5), Method(), roles=False),
-    "phee-none": _phee(NONE, 3),
-    "phee-condition": _phee(CONDITION, 2.7),
+    "phee-triggers": Run("phee", _settings(Settings.base, 1, 1, LEARNING_RATE), Method(), roles=False),
+    "phee-none": _phee(NONE, 2),
+    "phee-condition": _phee(CONDITION, 1.8),
     "phee-relationship": _phee(RELATIONSHIP, 0.35),
     "phee-split": _phee(RELATIONSHIP, 0.35, split=3),
 }

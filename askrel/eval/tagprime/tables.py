@@ -40,10 +40,10 @@ class Reproduction:
     on_progress: OnProgress | None = None
 
     def mtop(self) -> str:
-        minutes, measures = self._train("mtop"), ("Intent", "Slot-I", "Slot-C")
+        minutes, measures = self._train("mtop-again"), ("Intent", "Slot-I", "Slot-C")
         rows = []
         for language in runs.LANGUAGES:
-            trained = self._trained("mtop", language=language)
+            trained = self._trained("mtop-again", language=language)
             rows.append(
                 [language, *_f1(trained, measures), *_f1(self._zero_shot("mtop", language), measures)]
             )
