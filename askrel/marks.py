@@ -41,7 +41,8 @@ def parse_pair(marked: str, *, id: str = "", label: str | None = None) -> Pair:
         gap = max(a, c) - min(b, d)
         return gap < 0, abs(gap)
 
-    return Pair(text, *min(product(*mentions.values()), key=distance), id=id, label=label)
+    e1, e2 = min(product(*mentions.values()), key=distance)
+    return Pair(text, e1, e2, id, label)
 
 
 def directed(relation: str, *, backward: bool) -> str:

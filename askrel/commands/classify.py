@@ -123,7 +123,8 @@ def train_classifier(
     from askrel.data_gen.corpora.semeval import read_labelled
 
     with skipping() as on_error:  # Every malformed row is named, and then nothing is trained.
-        pairs, held = (list(read_labelled(group, on_error=on_error)) for group in (inputs, [dev] * bool(dev)))
+        pairs = list(read_labelled(inputs, on_error=on_error))
+        held = list(read_labelled([dev] if dev else [], on_error=on_error))
     if shared := {(p.text, p.e1, p.e2) for p in held} & {(p.text, p.e1, p.e2) for p in pairs}:
         raise AskrelError(f"{dev}: {len(shared):,} of its pairs are training pairs too. Remove them.")
     check_output(output)
