@@ -27,9 +27,7 @@ def stage(folder: Path, name: str, recipe: object, work: Callable[[], Any]) -> S
             if kept["recipe"] == repr(recipe):
                 return Stage(kept["result"], kept["minutes"])
         except (ValueError, KeyError, TypeError):
-            raise AskrelError(
-                f"{path}: not askrel's own result. Remove it, or use another folder."
-            ) from None
+            raise AskrelError(f"{path}: not askrel's own result. Remove it, or use another folder.") from None
     folder.mkdir(parents=True, exist_ok=True)
     began = time.process_time()
     kept = {"recipe": repr(recipe), "result": work(), "minutes": (time.process_time() - began) / 60}

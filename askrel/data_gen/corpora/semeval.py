@@ -69,12 +69,12 @@ def _answers(lines: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[str,
     for number, line in lines:
         row = _ANSWER.fullmatch(line)
         label = _WORDY_LABEL if "\t" in line else _LABEL
-        if row and label.fullmatch(row[2]) and row[2].casefold() not in _COLUMNS["label"]:
-            if begun := begun or "\t" in line or any(map(str.isdigit, row[1])):
-                yield f"{name}, line {number}", row[1], row[2]
-                continue
         # Before the first answer stand titles and headers.
-        if line and (begun or re.search(rf"^\d|{_DIRECTION}|^other$", line, re.I)):
+        is_answer = row and label.fullmatch(row[2]) and row[2].casefold() not in _COLUMNS["label"]
+        if row and is_answer and (begun or "\t" in line or any(map(str.isdigit, row[1]))):
+            begun = True
+            yield f"{name}, line {number}", row[1], row[2]
+        elif line and (begun or re.search(rf"^\d|{_DIRECTION}|^other$", line, re.I)):
             raise AskrelError(
                 f"{name}, line {number}: not an id and a label. Write them as in 7<tab>Cause-Effect(e1,e2)."
             )
