@@ -11,14 +11,15 @@ def without_scores(text):
     return re.sub(r"\d\.\d\d\b", "", " ".join(text.split()))
 
 
-def test_the_readmes_commands_print_what_it_shows(run_cli, reader):
-    [block] = re.findall(r"```console\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
+@pytest.mark.parametrize("page", ["README.md", "docs/classify.md"])
+def test_the_commands_print_what_the_page_shows(page, run_cli, reader):
+    [block] = re.findall(r"```console\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
     for command, _, shown in (example.partition("\n") for example in block.split("$ askrel ")[1:]):
         done = run_cli(*shlex.split(command), cwd=ROOT)
         assert without_scores(done.stdout) == without_scores(shown)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/reader.md", "docs/extraction.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/reader.md", "docs/extraction.md", "docs/classify.md"])
 def test_the_python_examples_run(page, reader):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
     assert blocks

@@ -80,15 +80,22 @@ def train_reader(
 def best_answers(
     reader: Reader, examples: Sequence[Example], on_progress: OnProgress | None = None
 ) -> list[tuple[str, bool]]:
-    """Each question's likeliest span however unlikely, and whether the reader would have given it."""
-    pairs = [(example.question, example.text) for example in examples]
+    """Each question's likeliest span however unlikely, and whether the reader would have given it.
+
+    A question that is too long for the reader has no answer.
+    """
     answers = []
-    for pair, spans in zip(pairs, reader.read(pairs, floor=_LIKELY), strict=True):
-        given = bool(spans) and spans[0].score >= reader.threshold
-        spans = spans or next(reader.read([pair], floor=0))
+    for example in examples:
+        pair = example.question, example.text
+        try:
+            spans = next(reader.read([pair], floor=_LIKELY))
+            given = bool(spans) and spans[0].score >= reader.threshold
+            spans = spans or next(reader.read([pair], floor=0))
+        except AskrelError:
+            spans, given = [], False
         answers.append((spans[0].text if spans else "", given))
         if on_progress:
-            on_progress(len(answers), len(pairs))
+            on_progress(len(answers), len(examples))
     return answers
 
 

@@ -44,15 +44,16 @@ def trained(tiny_checkpoint, tmp_path_factory):
     config.attention_probs_dropout_prob = 0
     transformers.set_seed(0)
     transformers.AutoModelForQuestionAnswering.from_config(config).save_pretrained(base)
-    settings = Settings(
-        base=str(base), rank=None, epochs=40, learning_rate=8e-3, batch_tokens=500, device="cpu"
-    )
+    settings = Settings(base=str(base), rank=None, learning_rate=5e-3, batch_tokens=500, device="cpu")
     folders = {}
 
     def train(name):
         if name not in folders:
             folders[name] = tmp_path_factory.mktemp(name)
-            train_tagger(TEXTS, folders[name], settings=settings, method=METHODS[name])
+            epochs = 120 if name == "split" else 60  # Split, only one layer sees the role.
+            train_tagger(
+                TEXTS, folders[name], settings=replace(settings, epochs=epochs), method=METHODS[name]
+            )
         return folders[name]
 
     return train

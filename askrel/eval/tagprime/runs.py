@@ -69,8 +69,8 @@ RUNS = {
         Method(conditions=1.6, negatives=0.55, wording=_CONLL04_WORDS),
     ),
     "phee-triggers": Run("phee", _settings(Settings.base, 1, 1, LEARNING_RATE), Method(), roles=False),
-    "phee-none": _phee(NONE, 2),
-    "phee-condition": _phee(CONDITION, 1.8),
+    "phee-none": _phee(NONE, 5),
+    "phee-condition": _phee(CONDITION, 5),
     "phee-relationship": _phee(RELATIONSHIP, 0.35),
     "phee-split": _phee(RELATIONSHIP, 0.35, split=3),
 }

@@ -6,6 +6,7 @@ It is a module of its own because worker processes import it.
 import os
 import signal
 from pathlib import Path
+from types import SimpleNamespace
 
 from askrel import AskrelError, Evidence, Fact, Schema
 
@@ -31,6 +32,8 @@ transitive = true
 
 class Scripted:
     """A line `die FILE` kills the process unless FILE exists, which it then makes; `fail` raises an error."""
+
+    reader = SimpleNamespace(english_only=True)
 
     names = None
 
