@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from askrel.commands import options, papers
-from askrel.commands.console import complain, printable, progress, skipping
+from askrel.commands.console import NO_PLOTS, complain, printable, progress, skipping
 from askrel.commands.output import FormatOption, Output, OutputOption
 from askrel.errors import AskrelError, OnError
 from askrel.records import Bag, Fact
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 
 HEATED = 20
 """How many facts a heat map shows."""
-
-_NO_PLOTS = "no plots without matplotlib. In askrel's folder, run: pip install '.[plots]'"
 
 
 def bags(
@@ -142,7 +140,7 @@ def score(
         if plot.suffix.lower() != ".png":
             raise AskrelError(f"{plot}: the plot is a PNG image. End its name with .png.")
         if not find_spec("matplotlib"):
-            raise AskrelError(_NO_PLOTS)
+            raise AskrelError(NO_PLOTS)
     relations, scores, truth = align(read_bags(gold), read_scores(predicted))
     if lacking := int(np.isnan(scores).sum()):
         complain(
@@ -190,4 +188,4 @@ def reproduce(
 
         plot_rankings(curves, output / "precision-recall.png")
     else:
-        complain(_NO_PLOTS)
+        complain(NO_PLOTS)

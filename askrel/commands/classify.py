@@ -45,12 +45,13 @@ def classify(
     from askrel import files
     from askrel.data_gen.corpora.semeval import read_pairs
     from askrel.marks import parse_pair
+    from askrel.querify.relation import located
 
     if format.lower() not in ("tsv", "jsonl"):
         raise AskrelError(f"There is no format {format!r}. Choose tsv or jsonl.")
-    model, *more = models or [""]
+    model = models[0] if models else None
     trained = model and not (schema or relations)
-    if more and not trained:
+    if len(models or ()) > 1 and not trained:
         raise AskrelError("A schema is asked of one reader. Give one --model.")
     if trained and (threshold is not None or not either_way):
         raise AskrelError("--threshold and --e1-is-subject are for a schema. Give one, or leave them out.")
@@ -58,26 +59,22 @@ def classify(
     paths, out = options.input_paths(inputs, text), Output.chosen("jsonl", output)
     for path in (*paths, schema):
         out.spare(path, "an input")
-    try:
+    with located("--text"):
         given = [] if text is None else [parse_pair(text, id="text")]
-    except AskrelError as error:
-        raise AskrelError(f"--text: {error}") from None
 
     from askrel.extract.classifier import Classifier, Committee, TrainedClassifier
     from askrel.rcmodel.reader import Reader
 
     judge: Classifier | Committee
     if chosen:
-        judge = Classifier(
-            chosen, Reader(model or None, device=device, precision=precision), either_way=either_way
-        )
+        judge = Classifier(chosen, Reader(model, device=device, precision=precision), either_way=either_way)
     else:
         judge = Committee(
             TrainedClassifier.load(each, device=device, precision=precision) for each in models or ()
         )
     with skipping() as on_error, files.replacing(out.path) as file, progress("Pairs") as on_progress:
         pairs: Iterable[Pair] = chain(given, *(read_pairs(path, on_error=on_error) for path in paths))
-        if (model or None) in options.ENGLISH_MODELS:
+        if model in options.ENGLISH_MODELS:
             pairs = _english(pairs, on_error)
         for done, verdict in enumerate(judge.stream(pairs), 1):
             if format.lower() == "tsv":

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from askrel.commands import options
-from askrel.commands.console import complain, progress, skipping
+from askrel.commands.console import NO_PLOTS, complain, progress, skipping
 from askrel.commands.train import Base, Epochs
 
 
@@ -70,4 +70,4 @@ def experiment(
 
             plot(results, output)
         else:
-            complain("no plots without matplotlib. In askrel's folder, run: pip install '.[plots]'")
+            complain(NO_PLOTS)

@@ -59,6 +59,16 @@ class Tally:
     def f1(self) -> float:
         return 2 * self.right / (self.predicted + self.gold) if self.right else 0.0
 
+    def figures(self) -> dict[str, float]:
+        """The measures as `percent`, then the counts."""
+        shares = {"precision": self.precision, "recall": self.recall, "f1": self.f1}
+        return {name: percent(share) for name, share in shares.items()} | vars(self)
+
+
+def percent(share: float) -> float:
+    """To two places, as shared tasks' scorers print it."""
+    return round(100 * share, 2)
+
 
 def tally_by_relation(examples: Iterable[Example], predictions: Iterable[Sequence[str]]) -> dict[str, Tally]:
     tallies: dict[str, Tally] = defaultdict(Tally)

@@ -52,16 +52,16 @@ class Scores:
     def to_dict(self) -> dict[str, Any]:
         """Precision, recall and F1 are percentages. Those at the top level are over all types."""
         return {
-            **_figures(self.rows["all"]),
-            "types": {name: _figures(tally) for name, tally in self.rows.items() if name != "all"},
-            "others": {name: _figures(tally) for name, tally in sorted(self.others.items())},
+            **self.rows["all"].figures(),
+            "types": {name: tally.figures() for name, tally in self.rows.items() if name != "all"},
+            "others": {name: tally.figures() for name, tally in sorted(self.others.items())},
             **self.counts,
         }
 
     def markdown(self) -> str:
         header = ["Relation", "P", "R", "F1", "Right", "Predicted", "Gold"]
         tables = (
-            table(title, header, ([name, *map(str, _figures(tally).values())] for name, tally in rows))
+            table(title, header, ([name, *map(str, tally.figures().values())] for name, tally in rows))
             for title, rows in [("Types", self.rows.items()), ("Other, by name", sorted(self.others.items()))]
         )
         basis = (
@@ -70,11 +70,6 @@ class Scores:
             "{ignored_gold:,} gold and {ignored_predicted:,} predicted relations."
         )
         return "\n\n".join([*filter(None, tables), basis.format_map(self.counts)])
-
-
-def _figures(tally: Tally) -> dict[str, float]:
-    shares = {"precision": tally.precision, "recall": tally.recall, "f1": tally.f1}
-    return {name: round(100 * share, 2) for name, share in shares.items()} | vars(tally)
 
 
 def score(gold: Iterable[HaremDocument], predicted: Iterable[HaremDocument]) -> Scores:

@@ -8,7 +8,7 @@ from typing import Any
 
 from askrel.errors import AskrelError
 from askrel.eval.markdown import table
-from askrel.eval.metrics import Tally
+from askrel.eval.metrics import Tally, percent
 from askrel.marks import parse_label
 from askrel.records import OTHER, Pair
 from askrel.tables.columns import name_key
@@ -33,15 +33,15 @@ class Scores:
     def to_dict(self) -> dict[str, Any]:
         """In percent, to two places, as the official scorer prints them."""
         every = sum(self.relations.values(), Tally())
-        micro = _row(sum(self.real, Tally()))
+        micro = sum(self.real, Tally()).figures()
         return {
-            "macro_f1": _percent(self.macro_f1),
-            "macro_precision": _percent(fmean([tally.precision for tally in self.real] or [0])),
-            "macro_recall": _percent(fmean([tally.recall for tally in self.real] or [0])),
+            "macro_f1": percent(self.macro_f1),
+            "macro_precision": percent(fmean([tally.precision for tally in self.real] or [0])),
+            "macro_recall": percent(fmean([tally.recall for tally in self.real] or [0])),
             **{f"micro_{measure}": micro[measure] for measure in ("f1", "precision", "recall")},
-            "accuracy": _percent(every.right / every.gold),
-            "coverage": _percent(self.answered / every.gold),
-            "relations": {name: _row(tally) for name, tally in self.relations.items()},
+            "accuracy": percent(every.right / every.gold),
+            "coverage": percent(self.answered / every.gold),
+            "relations": {name: tally.figures() for name, tally in self.relations.items()},
         }
 
     def markdown(self) -> str:
@@ -91,13 +91,3 @@ def macro_f1_on(pairs: Sequence[Pair]) -> Callable[[Sequence[str]], float]:
     """Scores a label for each of the pairs, in their order."""
     key = {str(index): pair.label or OTHER for index, pair in enumerate(pairs)}
     return lambda labels: score_labels(key, dict(zip(key, labels, strict=True))).macro_f1
-
-
-def _percent(share: float) -> float:
-    return round(100 * share, 2)
-
-
-def _row(tally: Tally) -> dict[str, float]:
-    shares = {"precision": tally.precision, "recall": tally.recall, "f1": tally.f1}
-    counts = {"right": tally.right, "predicted": tally.predicted, "gold": tally.gold}
-    return {name: _percent(share) for name, share in shares.items()} | counts

@@ -1,4 +1,4 @@
-"""Train a classifier on labelled pairs, and write a folder that `Classifier` loads."""
+"""Train a classifier on labelled pairs, and write a folder that `TrainedClassifier` loads."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence

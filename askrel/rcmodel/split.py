@@ -12,7 +12,7 @@ from askrel.rcmodel.fitting import training_precision
 from askrel.rcmodel.network import Network
 from askrel.rcmodel.priming import SplitWindow
 from askrel.rcmodel.runtime import best_device, load_runtime
-from askrel.rcmodel.torch_runtime import DTYPES, TorchRuntime, usable
+from askrel.rcmodel.torch_runtime import TorchRuntime, usable
 from askrel.rcmodel.windows import Ints, Window, pad
 
 _FAMILIES = ("bert", "roberta", "xlm-roberta")  # Their layers need no positions.
@@ -33,9 +33,7 @@ class SplitRuntime(TorchRuntime):
 
     def forward(self, windows: Sequence[Window]) -> Tensor:
         roles = [(w.role_ids, w.role_start) if isinstance(w, SplitWindow) else ((0,), 1) for w in windows]
-        dtype = DTYPES[self.precision]
-        mixed, longest = next(self.network.parameters()).dtype != dtype, max(len(w.ids) for w in windows)
-        with torch.autocast(self.device.type, dtype, enabled=mixed), self.attention(longest):
+        with self.kernels(max(len(w.ids) for w in windows)):
             text, in_text = self._apart([np.stack([w.ids, w.segments], 1) for w in windows])
             role, in_role = self._apart([np.stack([ids, np.zeros_like(ids)], 1) for ids, _ in roles])
             first = min(start for _, start in roles)  # The special tokens before it are not needed again.

@@ -1,7 +1,7 @@
 """Run the torch network as it is: on a GPU, during training, and as the reference for the compiled form."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 
 import torch
 from torch import Tensor
@@ -46,15 +46,20 @@ class TorchRuntime:
         segments = self.tensor(pad([window.segments for window in windows]))
         lengths = self.tensor([len(window.ids) for window in windows])
         mask = torch.arange(ids.shape[1], device=self.device) < lengths[:, None]
-        dtype = DTYPES[self.precision]
-        mixed = next(self.network.parameters()).dtype != dtype
-        with torch.autocast(self.device.type, dtype, enabled=mixed), self.attention(ids.shape[1]):
+        with self.kernels(ids.shape[1]):
             return self.network(ids, segments, mask.long()).float()
 
-    def attention(self, length: int) -> AbstractContextManager[object]:
-        """Chooses the kernel. On a CPU, the plain one learns from short windows twice as fast."""
+    @contextmanager
+    def kernels(self, length: int) -> Iterator[None]:
+        """Sets precision and attention. On a CPU, plain attention learns from short windows twice as fast."""
+        dtype = DTYPES[self.precision]
+        mixed = next(self.network.parameters()).dtype != dtype
         plain = self.device.type == "cpu" and torch.is_grad_enabled() and length <= 160
-        return torch.nn.attention.sdpa_kernel(_ATTENTION[-1:] if plain else _ATTENTION)
+        with (
+            torch.autocast(self.device.type, dtype, enabled=mixed),
+            torch.nn.attention.sdpa_kernel(_ATTENTION[-1:] if plain else _ATTENTION),
+        ):
+            yield
 
     def tensor(self, array: object) -> Tensor:
         return torch.as_tensor(array).to(self.device, non_blocking=self.device.type == "cuda")
