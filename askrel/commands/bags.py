@@ -7,14 +7,14 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from heapq import nlargest
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from askrel import extras
 from askrel.commands import options, papers
-from askrel.commands.console import NO_PLOTS, complain, printable, progress, skipping
+from askrel.commands.console import complain, printable, progress, skipping
 from askrel.commands.output import FormatOption, Output, OutputOption
 from askrel.errors import AskrelError, OnError
 from askrel.records import Bag, Fact
@@ -139,8 +139,7 @@ def score(
     if plot:
         if plot.suffix.lower() != ".png":
             raise AskrelError(f"{plot}: the plot is a PNG image. End its name with .png.")
-        if not find_spec("matplotlib"):
-            raise AskrelError(NO_PLOTS)
+        extras.require("plots")
     relations, scores, truth = align(read_bags(gold), read_scores(predicted))
     if lacking := int(np.isnan(scores).sum()):
         complain(
@@ -183,9 +182,7 @@ def reproduce(
             on_progress=on_progress,
         )
     print(table)
-    if find_spec("matplotlib"):
+    if papers.can_plot():
         from askrel.eval.plots import plot_rankings
 
         plot_rankings(curves, output / "precision-recall.png")
-    else:
-        complain(NO_PLOTS)

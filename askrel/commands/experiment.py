@@ -1,15 +1,14 @@
 """`askrel experiment`"""
 
 import sys
-from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from askrel.commands import options
-from askrel.commands.console import NO_PLOTS, complain, progress, skipping
+from askrel.commands import options, papers
+from askrel.commands.console import progress, skipping
 from askrel.commands.train import Base, Epochs
 
 
@@ -65,9 +64,7 @@ def experiment(
         with files.replacing(output / "table.md") as file:
             file.write(table := markdown(results))
         print(table)
-        if find_spec("matplotlib"):
+        if papers.can_plot():
             from askrel.eval.plots import plot
 
             plot(results, output)
-        else:
-            complain(NO_PLOTS)

@@ -27,7 +27,7 @@ def write_table(facts: Iterable[Fact], path: Path | None, *, by_document: bool) 
         def show(item: Table | Text) -> None:
             with console.capture() as capture:  # Printing directly would go around a progress bar's guard.
                 console.print(item)
-            file.write(capture.get())
+            file.writelines(f"{line.rstrip()}\n" for line in capture.get().splitlines())
 
         first = True
         for document, group in groupby(facts, key=lambda fact: fact.document if by_document else None):
