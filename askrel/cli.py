@@ -1,7 +1,7 @@
 """The `askrel` command. Each subcommand lives in `askrel.commands` and imports its library when it runs."""
 
-import sys
 from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
@@ -26,8 +26,8 @@ from askrel.commands import (
     train,
     tune,
 )
-from askrel.commands.console import complain, show_notices
-from askrel.errors import AskrelError
+from askrel.commands.console import show_notices
+from askrel.commands.process import guarded
 
 app = typer.Typer(
     help="Write a relation as a question; get every fact that answers it, with evidence.",
@@ -67,15 +67,24 @@ papers.reproduce.command("rerelem")(rerelem.reproduce)
 papers.reproduce.command("xquad")(languages.reproduce)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"askrel {version('askrel')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
-    """Run the command line; what the user can mend ends in one line and exit status 1."""
-    show_notices()
-    try:
+    with guarded():
+        show_notices()
         app()
-    except AskrelError as error:
-        complain(error)
-        sys.exit(1)
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        complain(f"{place}{error.strerror or error}. Check the path, its permissions and the free space.")
-        sys.exit(1)

@@ -1,5 +1,6 @@
 """The one error that askrel raises on purpose, and the callbacks through which long work reports."""
 
+import re
 from collections.abc import Callable
 
 
@@ -17,3 +18,9 @@ OnProgress = Callable[[int, int | None], None]
 def raise_error(error: AskrelError) -> None:
     """The default `OnError`: stop at the first bad record."""
     raise error
+
+
+def is_out_of_memory(error: BaseException) -> bool:
+    """torch, ONNX Runtime, threads and the loader of libraries each say so in their own words."""
+    words = "out of memory|allocate memory|bad_alloc|can't start new thread|failed to map segment"
+    return isinstance(error, MemoryError) or bool(re.search(words, str(error), re.IGNORECASE))

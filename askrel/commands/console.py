@@ -10,8 +10,6 @@ import typer
 
 from askrel.errors import AskrelError, OnError, OnProgress
 
-NO_PLOTS = "no plots without matplotlib. In askrel's folder, run: pip install '.[plots]'"
-
 
 def complain(message: object) -> None:
     print(f"askrel: {printable(str(message))}", file=sys.stderr)

@@ -47,6 +47,9 @@ def warn_if_foreign(text: str | None, model: str | None) -> None:
 
 def input_paths(inputs: list[str] | None, text: str | None) -> list[str]:
     """The paths to read: stdin if no file or text is given, unless that is a terminal."""
+    from askrel.files import check_text
+
+    check_text(text or "", "--text")
     if text is None and not inputs and sys.stdin.isatty():
         raise AskrelError("There is nothing to read. Give files, or --text TEXT, or pipe a text in.")
     return inputs or (["-"] if text is None else [])

@@ -1,14 +1,14 @@
 """The network, in torch: a transformers encoder with a linear head on every token."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import torch
 import transformers
-from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from askrel.errors import AskrelError
+from askrel.errors import AskrelError, is_out_of_memory
 from askrel.rcmodel.card import ADAPTER
 from askrel.rcmodel.checkpoint import Checkpoint
 from askrel.rcmodel.windows import Cutter
@@ -67,25 +67,21 @@ class Network(nn.Module):
 
 def load_network(checkpoint: Checkpoint, *, untrained: bool = False, attention: str | None = None) -> Network:
     """The checkpoint's network in fp32. Only with `untrained` may it be a bare encoder with a new head."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
+    with _loading(checkpoint.base_name, "Give an extractive QA checkpoint, or fetch it again."):
         model, report = transformers.AutoModelForQuestionAnswering.from_pretrained(
-            checkpoint.base,
+            checkpoint.intact_base,
             dtype=torch.float32,
             use_safetensors=True,
             trust_remote_code=False,
             attn_implementation=attention,
             output_loading_info=True,
         )
+        if model.base_model is model:
+            raise ValueError("it has no encoder apart from its head")
         network = Network(model.base_model, model.qa_outputs)
-        if checkpoint.trained:
+    if checkpoint.trained:
+        with _loading(checkpoint.trained / ADAPTER, "Restore it, or train again."):
             network.adapt(load_file(checkpoint.trained / ADAPTER))
-    except (OSError, ValueError, RuntimeError, AttributeError, KeyError, SafetensorError) as error:
-        raise AskrelError(
-            f"Model {checkpoint.trained or checkpoint.base_name} cannot be loaded as a reader "
-            f"({str(error).splitlines()[0]}). Give an extractive QA checkpoint, or fetch it again."
-        ) from error
     if report["missing_keys"] and not (untrained or checkpoint.trained):
         raise AskrelError(
             f"Model {checkpoint.base_name} has no trained question-answering head. "
@@ -95,7 +91,23 @@ def load_network(checkpoint: Checkpoint, *, untrained: bool = False, attention: 
 
 
 def load_cutter(checkpoint: Checkpoint) -> Cutter:
-    tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint.base, trust_remote_code=False)
-    config = transformers.AutoConfig.from_pretrained(checkpoint.base, trust_remote_code=False)
-    positions = getattr(config, "max_position_embeddings", 0) - 2  # RoBERTa reserves two.
-    return Cutter(tokenizer.backend_tokenizer, min(_MAX_WINDOW, positions) if positions > 0 else _MAX_WINDOW)
+    with _loading(checkpoint.base_name, "Give a checkpoint with its own tokenizer, or fetch it again."):
+        config = transformers.AutoConfig.from_pretrained(checkpoint.intact_base, trust_remote_code=False)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint.base, trust_remote_code=False)
+        positions = getattr(config, "max_position_embeddings", 0) - 2  # RoBERTa reserves two.
+        size = min(_MAX_WINDOW, positions) if positions > 0 else _MAX_WINDOW
+        return Cutter(tokenizer.backend_tokenizer, size)
+
+
+@contextmanager
+def _loading(what: object, remedy: str) -> Iterator[None]:
+    """Keeps transformers quiet, and makes one line of its many kinds of failure."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, AskrelError) or is_out_of_memory(error):
+            raise
+        cause = str(error).strip().split("\n")[0].split(". ")[0]
+        raise AskrelError(f"{what} cannot be loaded ({cause}). {remedy}") from error

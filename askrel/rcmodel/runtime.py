@@ -5,13 +5,13 @@ import platform
 import shutil
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Protocol
 
 from askrel.errors import AskrelError
 from askrel.rcmodel.checkpoint import Checkpoint
-from askrel.rcmodel.compiled import GRAPH, PROBE, build, cache_folder
+from askrel.rcmodel.compiled import GRAPH, PROBE, compiled
 from askrel.rcmodel.decode import Floats
 from askrel.rcmodel.windows import Cutter, Window
 
@@ -35,9 +35,11 @@ class OnnxRuntime:
     precision = "int8"
 
     def __init__(self, folder: Path, threads: int | None) -> None:
+        # Without this, importing it stores a device id and reports to Microsoft, before any call can stop it.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # For when it was already imported.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every window length.
@@ -50,13 +52,14 @@ class OnnxRuntime:
             options,
             providers=["CPUExecutionProvider"],
             disabled_optimizers=["SkipLayerNormFusion"],  # The fused kernel is the slower one.
+            enable_fallback=False,  # It would print to stdout, and try the CPU again.
         )
         self._inputs = [node.name for node in self._session.get_inputs()]
         self.cutter = Cutter.load(folder)
-        self._pool = ThreadPoolExecutor(threads or cores())
+        self._pool = cache(lambda pid: ThreadPoolExecutor(threads or cores()))  # A fork inherits no thread.
 
     def run(self, windows: Iterable[Window]) -> Iterator[Floats]:
-        return self._pool.map(self._read, windows)
+        return self._pool(os.getpid()).map(self._read, windows)
 
     def _read(self, window: Window) -> Floats:
         return self._session.run(None, {name: getattr(window, name)[None] for name in self._inputs})[0][0]
@@ -93,30 +96,10 @@ def load_runtime(
     if precision == "int8":
         if device != "cpu":
             raise AskrelError(f"int8 runs on the CPU only. Use fp16 on {device}.")
-        if runtime := _load_compiled(checkpoint, threads):
-            return runtime
-        precision = "fp32"
+        if ((folder := compiled(checkpoint)) / GRAPH).exists():
+            return OnnxRuntime(folder, threads)
+        precision = "fp32"  # This architecture does not compile.
 
     from askrel.rcmodel.torch_runtime import TorchRuntime
 
     return TorchRuntime.load(checkpoint, device=device, precision=precision, threads=threads)
-
-
-def _load_compiled(checkpoint: Checkpoint, threads: int | None) -> OnnxRuntime | None:
-    """None for an architecture that does not compile."""
-    folder = cache_folder(checkpoint)
-
-    def load() -> OnnxRuntime | None:
-        if not folder.is_dir():
-            build(checkpoint, folder)
-        with suppress(OSError):  # The cache may be read-only.
-            os.utime(folder)
-        return OnnxRuntime(folder, threads) if any(folder.glob(GRAPH + "*")) else None
-
-    try:
-        return load()
-    except AskrelError:
-        raise
-    except Exception:  # A damaged cache; the runtime's and the tokenizer's errors share no other base.
-        shutil.rmtree(folder)
-        return load()

@@ -52,6 +52,9 @@ class Cutter:
         self._middle = probe.ids[question[-1] + 1 : text[0]]
         self._closing = probe.ids[text[-1] + 1 :]
         self._text_segment = probe.type_ids[text[0]]
+        # A SentencePiece vocabulary has the special tokens as pieces too, so they are read as unknown.
+        special = {t.content: id for id, t in tokenizer.get_added_tokens_decoder().items() if t.special}
+        self._unknown = dict.fromkeys(special.values(), special["<unk>"]) if "<unk>" in special else {}
         self._split = lru_cache(maxsize=16)(self._split_text)
 
     def __reduce__(self) -> tuple[type["Cutter"], tuple[Tokenizer, int]]:
@@ -68,7 +71,7 @@ class Cutter:
 
     def windows(self, question: str, text: str, *, overlap: int | None = None) -> Iterator[Window]:
         """Every word of the text is in some window. By default a third of each is read again in the next."""
-        asked = self._tokenizer.encode(encodable(question), add_special_tokens=False).ids
+        asked = self._encode(encodable(question))[0]
         if len(asked) > (limit := self.size // 3):
             raise AskrelError(
                 f"The question {question[:40]!r}… is {len(asked)} tokens long and the limit is {limit}. "
@@ -113,10 +116,14 @@ class Cutter:
             stop = start + _PIECE
             if stop < len(text):
                 stop = max(text.rfind(" ", start, stop), text.rfind("\n", start, stop), start + _PIECE // 2)
-            encoding = self._tokenizer.encode(text[start:stop], add_special_tokens=False)
-            yield np.array(encoding.ids, dtype=np.int64), _pairs(encoding.offsets) + start
+            ids, offsets = self._encode(text[start:stop])
+            yield np.array(ids, dtype=np.int64), _pairs(offsets) + start
             if (start := stop) >= len(text):
                 return
+
+    def _encode(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
+        encoding = self._tokenizer.encode(text, add_special_tokens=False)
+        return [self._unknown.get(id, id) for id in encoding.ids], encoding.offsets
 
 
 def _pairs(pairs: Sequence[tuple[int, int]]) -> Ints:
