@@ -3,6 +3,7 @@
 Everywhere, the path "-" is standard input or output, and a name that ends in .gz is read through gzip.
 """
 
+import errno
 import gzip
 import io
 import json
@@ -13,6 +14,7 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -25,10 +27,22 @@ MAX_FILE = 1_000_000_000
 MAX_EXPANSION = 200
 """How many times its own size a DOCX or XLSX file may unzip to, once past `MAX_TEXT` bytes."""
 MAX_NESTING = 100
-"""The most levels of lists and objects in a JSON line."""
+"""The most levels of lists and objects in JSON."""
+HEAD = 200
+"""How many of its first lines tell how a file is laid out."""
+FENCE = "```"
+"""Begins the lines around data that was pasted from Markdown."""
+
+Lines = Iterator[tuple[int, str]]
+"""Lines with their numbers."""
 
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_OBJECT = re.compile(r'\s*+\[?\s*+\{\s*+"[^"]*+"\s*+:')
+_SPREAD = re.compile(r"\s*+(?:\[\s*+(?:[]{]|$)|\{\s*+$)")
+_FILLED = re.compile(r"[^\s,]")
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # Python and pandas write NaN for no value.
+_DESCRIPTOR = re.compile(r"/dev/std(?:out|err)|/(?:dev|proc/self)/fd/\d+")
 
 
 def label(path: str | Path) -> str:
@@ -47,9 +61,9 @@ def check_text(text: str, place: str) -> None:
         raise AskrelError(f"{place}: binary data, or text in an encoding other than UTF-8. Save it as UTF-8.")
 
 
-def check_size(characters: int, place: str) -> None:
-    if characters > MAX_TEXT:
-        raise AskrelError(f"{place}: longer than {MAX_TEXT:,} characters. Split it into smaller parts.")
+def check_size(characters: int, place: str, limit: int = MAX_TEXT) -> None:
+    if characters > limit:
+        raise AskrelError(f"{place}: longer than {limit:,} characters. Split it into smaller parts.")
 
 
 def read_text(path: str | Path) -> str:
@@ -58,14 +72,14 @@ def read_text(path: str | Path) -> str:
         return join_text(iter(lambda: file.read(1 << 20), ""), label(path))
 
 
-def join_text(pieces: Iterable[str], place: str) -> str:
-    """The pieces as one text, refused as soon as it is too long or is not text."""
+def join_text(pieces: Iterable[str], place: str, limit: int = MAX_TEXT) -> str:
+    """The pieces as one text, refused as soon as it is too long."""
     text = io.StringIO(newline="")
     for piece in pieces:
-        check_text(piece, place)
         text.write(piece)
-        check_size(text.tell(), place)
-    return text.getvalue()
+        check_size(text.tell(), place, limit)
+    check_text(whole := text.getvalue(), place)
+    return whole
 
 
 def read_bytes(path: str | Path, limit: int) -> bytes:
@@ -78,70 +92,122 @@ def read_bytes(path: str | Path, limit: int) -> bytes:
     raise AskrelError(f"{label(path)}: larger than {limit:,} bytes. Split it into smaller files.")
 
 
-def raw_lines(path: str | Path) -> Iterator[tuple[int, str]]:
+def raw_lines(path: str | Path) -> Lines:
     """Every line with its number and its end, for a caller that passes each to `check_text`."""
     name = label(path)
     with _opened(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_TEXT + 1), ""), 1):
             if number == 1 and "\0" in line:  # The whole file is unreadable; say so once.
                 check_text(line, name)
-            check_size(len(line), f"{name}, line {number}")
+            if len(line) > MAX_TEXT:
+                check_size(len(line), f"{name}, line {number}")
             yield number, line
 
 
-def lines(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[tuple[int, str]]:
+def peek(numbered: Lines) -> tuple[list[tuple[int, str]], Lines]:
+    """The first lines, fewer if they are long, and all the lines again."""
+    head, size = [], 0
+    for line in islice(numbered, HEAD):
+        head.append(line)
+        if (size := size + len(line[1])) > 1 << 20:
+            break
+    return head, chain(head, numbered)
+
+
+def lines(path: str | Path, *, on_error: OnError = raise_error) -> Lines:
     """Each line that is not blank, with its number and without its end."""
-    name = label(path)
-    for number, line in raw_lines(path):
+    return filled_lines(raw_lines(path), label(path), on_error)
+
+
+def filled_lines(numbered: Lines, name: str, on_error: OnError) -> Lines:
+    """`lines` for the `raw_lines` of the file called `name`."""
+    for number, line in numbered:
+        line = line.removeprefix("\ufeff").rstrip("\r\n")  # Files joined by `cat` have a BOM inside.
         try:
             check_text(line, f"{name}, line {number}")
         except AskrelError as error:
             on_error(error)
             continue
-        if not line.isspace():
-            yield number, line.rstrip("\r\n")
+        if line.strip() and not line.startswith(FENCE):
+            yield number, line
 
 
-def json_lines(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each line's JSON object, with the line's number."""
-    return json_objects(raw_lines(path), label(path), on_error)
+def sniff_json(numbered: Lines) -> tuple[bool, Lines]:
+    """Whether the lines begin with a JSON object, or half of the first ten do; and all the lines again."""
+    head, starts = [], []
+    for number, line in islice(numbered, HEAD):
+        head.append((number, line))
+        starts += [line[:1000]] if line.strip() and not line.startswith(FENCE) else []
+        if _OBJECT.match("".join(starts)):
+            return True, chain(head, numbered)
+        if len(starts) == 10:
+            break
+    return 2 * sum(bool(_OBJECT.match(start)) for start in starts) >= len(starts) > 0, chain(head, numbered)
 
 
-def json_objects(
-    numbered: Iterable[tuple[int, str]], name: str, on_error: OnError
-) -> Iterator[tuple[int, dict[str, Any]]]:
-    """`json_lines` for the `raw_lines` of the file called `name`."""
-    for number, line in numbered:
-        if line.isspace():
-            continue
-        if number == 1 and (line.strip() in ("[", "{") or line.startswith("[{")):
-            raise AskrelError(f"{name}: JSON, but not JSONL. Write one whole object on each line.")
+def json_lines(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each JSON object of the file, with its place."""
+    return ((place, record) for place, _, record in json_objects(raw_lines(path), label(path), on_error))
+
+
+def json_objects(numbered: Lines, name: str, on_error: OnError) -> Iterator[tuple[str, int, dict[str, Any]]]:
+    """Each object's place and number, from JSONL, or else from an array or objects spread over lines."""
+    source = (each for each in filled_lines(numbered, name, on_error) if not each[1].startswith(("#", "//")))
+    for index, (number, line) in enumerate(source):
+        if index == 0 and _SPREAD.match(line):
+            yield from _spread_objects(chain([(number, line)], source), name, on_error)
+            return
         try:
-            record = json_object(line.rstrip("\r\n"), f"{name}, line {number}")
+            values = json_values(line, name, line=number)
+            if not all(isinstance(value, dict) for value in values):
+                raise AskrelError(
+                    f"{name}, line {number}: not a JSON object. Write one {{...}} on each line."
+                )
+            if len(values) > 1:
+                raise AskrelError(f"{name}, line {number}: several objects. Give each a line of its own.")
         except AskrelError as error:
             on_error(error)
         else:
-            yield number, record
+            yield from ((f"{name}, line {number}", number, value) for value in values)
 
 
-def json_object(line: str, place: str) -> dict[str, Any]:
-    """The object on one line of JSONL. NaN, which Python and pandas write for no value, is null."""
-    line = line.removeprefix("\ufeff")  # Files joined by `cat` have a BOM inside.
-    check_text(line, place)
+def _spread_objects(source: Lines, name: str, on_error: OnError) -> Iterator[tuple[str, int, dict[str, Any]]]:
+    def restored() -> Iterator[str]:  # With the blank lines, by which errors are placed.
+        last = 1
+        for number, line in source:
+            yield "\n" * (number - last) + line
+            last = number
+
+    values = json_values(join_text(restored(), name), name)
+    records = chain.from_iterable(value if isinstance(value, list) else [value] for value in values)
+    for number, record in enumerate(records, 1):
+        if isinstance(record, dict):
+            yield f"{name}, item {number}", number, record
+        else:
+            on_error(AskrelError(f"{name}, item {number}: not a JSON object. Write each item as {{...}}."))
+
+
+def json_values(text: str, name: str, *, line: int | None = None) -> list[Any]:
+    """The JSON values in the text of the file called `name`, or in one `line` of it."""
+    place, values, at = f"{name}, line {line}" if line else name, [], 0
     try:
-        record = json.loads(line, parse_constant=lambda _: None)
-        if line.count("[") + line.count("{") > MAX_NESTING and _nests_past(MAX_NESTING, record):
+        while start := _FILLED.search(text, at):
+            value, at = _DECODER.raw_decode(text, start.start())
+            values.append(value)
+        if text.count("[") + text.count("{") > MAX_NESTING and _nests_past(MAX_NESTING + 1, values):
             raise RecursionError
     except RecursionError:
         raise AskrelError(f"{place}: nested more than {MAX_NESTING} levels deep. Flatten it.") from None
-    except ValueError as error:
-        cause = f"{error.msg}: column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
-        raise AskrelError(f"{place}: not valid JSON ({cause}). Write one object on each line.") from None
-    if not isinstance(record, dict):
-        raise AskrelError(f"{place}: not a JSON object. Write one {{...}} on each line.")
-    if _ESCAPED_SURROGATE.search(line) and _NOT_TEXT.search(json.dumps(record, ensure_ascii=False)):
+    except json.JSONDecodeError as error:
+        raise AskrelError(
+            f"{name}, line {line or error.lineno}: not valid JSON ({error.msg}: column {error.colno})."
+            " Check its quotes, commas and brackets."
+        ) from None
+    except ValueError:
+        raise AskrelError(f"{place}: a number has thousands of digits. Put it in quotes.") from None
+    if _ESCAPED_SURROGATE.search(text) and _NOT_TEXT.search(json.dumps(values, ensure_ascii=False)):
         raise AskrelError(f"{place}: a \\u escape is half of a character. Complete or remove it.")
-    return record
+    return values
 
 
 def _nests_past(levels: int, value: object) -> bool:
@@ -211,25 +277,37 @@ def replacing(path: str | Path | None, mode: str = "w") -> Iterator[IO[Any]]:
         return
     if Path(path).is_dir():
         raise AskrelError(f"{label(path)}: this is a folder. Name a file to write.")
-    if Path(path).exists() and not Path(path).is_file():  # A pipe or a device is written to, not replaced.
-        with Path(path).open(mode, **options) as file:
+    # A pipe, a device or a file that the shell has opened is written to, not replaced.
+    if _DESCRIPTOR.fullmatch(str(path)) or (Path(path).exists() and not Path(path).is_file()):
+        with Path(path).open(mode.replace("w", "a"), **options) as file:
             yield file
         return
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
-    try:
-        draft.touch(exist_ok=False)
-    except OSError as error:
-        raise AskrelError(
-            f"{label(path)}: cannot be written ({error.strerror}). Check its folder and permissions."
-        ) from error
-    try:
-        if target.exists():
-            shutil.copymode(target, draft)
+    with drafting(path) as (draft, target):
         with draft.open(mode, **options) as file:
+            if target.exists():
+                shutil.copymode(target, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
+
+
+@contextmanager
+def drafting(path: str | Path) -> Iterator[tuple[Path, Path]]:
+    """Where to make a new file or folder for `path`, and where it belongs. What is left there is removed."""
+    target = Path(os.path.realpath(path))
+    scratch = target.parent / f".{target.name[:40]}.{os.urandom(4).hex()}.tmp"
+    try:
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OSError(errno.EACCES, None, scratch)
+        scratch.mkdir()
+        yield scratch / "new", target
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) or scratch.name in str(error.filename):
+            raise AskrelError(
+                f"{label(path)}: cannot be written ({os.strerror(error.errno or 0)})."
+                " Check its folder, the permissions and the free space."
+            ) from error
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        shutil.rmtree(scratch, ignore_errors=True)

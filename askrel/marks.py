@@ -8,7 +8,7 @@ from askrel.records import OTHER, Pair
 
 MAX_MARKS = 1000
 
-TAG = re.compile(r"<\s*(/?)\s*e([12])\s*>", re.I)
+TAG = re.compile(r"<\s*+(/?)\s*+e([12])\s*>", re.I)
 _LABEL = re.compile(r"(.*?)\(\s*e([12])\s*[,;]\s*e(?!\2)[12]\s*\)", re.I | re.S)
 
 

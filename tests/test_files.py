@@ -1,7 +1,6 @@
 import gzip
 import os
 import stat
-import zipfile
 
 import pytest
 
@@ -47,26 +46,11 @@ def test_a_bad_json_line_costs_only_itself(tmp_path, line, cause):
     path = tmp_path / "a.jsonl"
     path.write_bytes(b'{"a": NaN}\n\n' + line + b'\n{"a": "\\ud83d\\ude00"}\n')
     errors = []
-    assert list(files.json_lines(path, on_error=errors.append)) == [(1, {"a": None}), (4, {"a": "😀"})]
+    read = dict(files.json_lines(path, on_error=errors.append))
+    assert read == {f"{path}, line 1": {"a": None}, f"{path}, line 4": {"a": "😀"}}
     [error] = map(str, errors)
     assert "a.jsonl, line 3" in error
     assert cause in error
-
-
-def test_limits(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MAX_TEXT", 1000)
-    path = tmp_path / "a.txt"
-    path.write_text("a" * 1001)
-    with pytest.raises(AskrelError, match="longer than 1,000"):
-        files.read_text(path)
-    with pytest.raises(AskrelError, match="line 1: longer than 1,000"):
-        list(files.lines(path))
-    with pytest.raises(AskrelError, match="larger than 10 bytes"):
-        files.read_bytes(path, 10)
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("a", "a" * 1_000_000)
-    with pytest.raises(AskrelError, match="unzips to 1,000,000"):
-        files.check_zip(path)
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

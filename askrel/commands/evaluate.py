@@ -11,6 +11,7 @@ import typer
 
 from askrel.commands import options
 from askrel.commands.console import complain, printable, progress
+from askrel.commands.output import Output
 from askrel.errors import AskrelError
 
 if TYPE_CHECKING:
@@ -30,13 +31,13 @@ def evaluate(
 ) -> None:
     """Read each row's question and report precision, recall and F1, overall and per relation."""
     from askrel import files
-    from askrel.data_gen.storage import read_examples
+    from askrel.data_gen.storage import CONTENTS, read_examples
     from askrel.data_gen.twins import family
     from askrel.eval.metrics import Tally, tally_by_relation
     from askrel.rcmodel.reader import Reader
 
-    if predictions and predictions.resolve() == rows.resolve():
-        raise AskrelError(f"{predictions} is the file of rows. Write the predictions to another file.")
+    for needed in (rows, *(rows / name for name in CONTENTS)) if predictions else ():
+        Output("jsonl", predictions).spare(needed, "the file of rows")
     # Every row is checked before any is read: one left out would shift the predictions.
     examples = read_examples(rows)
     if not (rows.is_file() or rows.is_dir()):  # A pipe can be read only once.

@@ -8,20 +8,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from askrel import files
-from askrel.data_gen.corpora.gids import RELATIONS, is_gids, read_gids
+from askrel.data_gen.corpora.gids import LAYOUT, RELATIONS, with_ids
 from askrel.errors import AskrelError, OnError, raise_error
 from askrel.records import Bag, Fact
 from askrel.tables import Row, read_table
-from askrel.tables.columns import name_key
+from askrel.tables.columns import as_list, cell_text, name_key
 from askrel.text import collapse
 
 MAX_NAME = 200
 """The most characters in a subject or an object."""
 
 _NAMES = {"subject": ("subject", "head", "entity 1", "e1"), "object": ("object", "tail", "entity 2", "e2")}
-_BAGS = _NAMES | {
+_IDS = {"subject id": ("subject id", "e1 id"), "object id": ("object id", "e2 id")}
+_BAGS = {  # In the order of GIDS's columns.
+    **_IDS,
+    **_NAMES,
+    "label": ("label", "relation", "labels", "relations", "predicate", "rel"),
     "text": ("text", "sentence", "texts", "sentences", "passage", "paragraph", "context"),
-    "label": ("label", "relation", "labels", "relations", "predicate"),
 }
 _SCORES = _NAMES | {"relation": ("relation",), "score": ("score", "probability"), "id": ("document", "bag")}
 _NO_RELATION = {"na", "none", "other", "norelation"}
@@ -29,13 +32,9 @@ _NO_RELATION = {"na", "none", "other", "norelation"}
 
 def read_bags(path: str | Path, *, on_error: OnError = raise_error) -> list[Bag]:
     """Rows with the same subject and object are one bag, wherever they stand. Its labels are all theirs."""
-    if _has_gids_rows(path):
-        rows = read_gids(path, on_error=on_error)
-    else:
-        table = read_table(path, _BAGS, required=("subject", "object", "text"), on_error=on_error)
-        rows = _table_rows(table, on_error)
+    table = read_table(path, _BAGS, required=("subject", "object", "text"), layout=LAYOUT, on_error=on_error)
     groups: dict[tuple[str, ...], list[Bag]] = {}
-    for row in rows:
+    for row in _table_rows(table, on_error):
         groups.setdefault((row.id,) if row.id else names_of(row), []).append(row)
     if not groups:
         raise AskrelError(f"{files.label(path)}: there are no rows. Write subject, object and text on each.")
@@ -46,12 +45,6 @@ def names_of(pair: Bag | Fact) -> tuple[str, ...]:
     """The two names in a form that letter case, underscores and Unicode's variants do not change."""
     names = (unicodedata.normalize("NFKC", name).casefold() for name in (pair.subject, pair.object))
     return tuple(collapse(name.replace("_", " ")) for name in names)
-
-
-def _has_gids_rows(path: str | Path) -> bool:
-    if files.suffix(path) in (".xlsx", ".parquet") or str(path) == "-" or Path(path).is_fifo():
-        return False
-    return is_gids(path)
 
 
 def _joined(rows: list[Bag], id: str) -> Bag:
@@ -69,16 +62,18 @@ def _table_rows(table: Iterable[Row], on_error: OnError) -> Iterator[Bag]:
             named = (RELATIONS.get(name, name) for name in labels if name_key(name) not in _NO_RELATION)
             if not (texts := _strings(row, "text")):
                 raise AskrelError(f"{row.place}: the text is empty. Fill it in or remove the row.")
-            known = frozenset(filter(None, named)) if labels or row.values.get("label") == [] else None
+            known = (
+                frozenset(filter(None, named)) if labels or as_list(row.values.get("label")) == [] else None
+            )
             bag = Bag(_name(row, "subject"), _name(row, "object"), texts, known)
         except AskrelError as error:
             on_error(error)
         else:
-            yield bag
+            yield with_ids(bag, *(cell_text(row.values.get(role)) for role in _IDS))
 
 
 def _strings(row: Row, role: str) -> tuple[str, ...]:
-    cell = row.values.get(role, "")
+    cell = as_list(row.values.get(role, ""))
     cells = cell if isinstance(cell, list) else [cell]
     if not all(isinstance(each, str) for each in cells):
         raise AskrelError(f"{row.place}: the {role} is neither a string nor a list of them. Make it one.")

@@ -9,7 +9,7 @@ from typing import Any
 from askrel import files
 from askrel.errors import AskrelError, OnError, raise_error
 from askrel.querify.frame import FrameType
-from askrel.querify.relation import clean_name, listed, located
+from askrel.querify.relation import clean_name, listed, located, lower_keys
 from askrel.records import Frame, Framed, Span
 from askrel.text import find
 
@@ -19,10 +19,10 @@ _KEYS = {"frame", "trigger", "roles", "score", "document"}  # As `--format frame
 
 def read_framed(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[Framed]:
     """A span is its words, or its `start` and `end`. A frame without a trigger is the text's intent."""
-    for number, row in files.json_lines(path, on_error=on_error):
+    for place, row in files.json_lines(path, on_error=on_error):
         try:
-            with located(f"{files.label(path)}, line {number}"):
-                framed = _framed(row)
+            with located(place):
+                framed = _framed(lower_keys(row))
         except AskrelError as error:
             on_error(error)
         else:
@@ -40,7 +40,7 @@ def _framed(row: dict[str, Any]) -> Framed:
 
 
 def _frame(text: str, table: object) -> Frame:
-    if not (isinstance(table, dict) and _KEYS >= table.keys() >= {"frame"}):
+    if not (isinstance(table, dict) and _KEYS >= (table := lower_keys(table)).keys() >= {"frame"}):
         raise AskrelError(f"{reprlib.repr(table)} is not a frame. Write {_SHAPE}.")
     if not isinstance(roles := table.get("roles") or {}, dict):
         raise AskrelError(f"the roles {reprlib.repr(roles)} are not an object. Write {_SHAPE}.")

@@ -5,8 +5,8 @@ import re
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, suppress
-from itertools import groupby, islice
+from contextlib import closing
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +16,17 @@ from askrel.data_gen.corpora.docred import read_docred
 from askrel.data_gen.corpora.fewrel import read_fewrel, read_wiki80
 from askrel.data_gen.corpora.squad import read_squad
 from askrel.data_gen.corpora.tekgen import read_tekgen
+from askrel.data_gen.corpora.uw import read_uw
 from askrel.data_gen.generate import Report
 from askrel.data_gen.labelled import LabelledText
 from askrel.data_gen.questions import Questions
-from askrel.data_gen.storage import read_examples
+from askrel.data_gen.storage import check_rereadable, read_examples
 from askrel.data_gen.twins import property_id
 from askrel.errors import AskrelError, OnError, raise_error
 from askrel.records import Document, Example
 from askrel.tables import Row, read_table
+from askrel.tables.columns import as_list
+from askrel.text import collapse
 
 _TRIPLE = {
     "subject": ("subject", "entity", "head", "source", "sub", "s"),
@@ -36,9 +39,12 @@ _SIGNS: list[tuple[str, Callable[..., Iterator[LabelledText] | Iterator[Example]
     (r'\A\s*\[\s*\{.*"(?:vertexSet|sents|labels)"\s*:', read_docred),
     (r'\A\s*\{.*"paragraphs"\s*:', read_squad),
     (r'\A\s*\{\s*"[^"]+"\s*:\s*\[\s*\{\s*"(?:tokens|h|t)"\s*:', read_fewrel),
-    (r'\A\s*\{(?=.*"token"\s*:\s*\[)(?=.*"h"\s*:)', read_wiki80),
-    (r'\A\s*\{(?=.*"sent"\s*:)(?=.*"(?:triples|sub_label)"\s*:)', read_tekgen),
-    (r"(?m)^[^\t\n]+\t[^\t\n]*(?:XXX|\{x\})", read_examples),
+    (r'\A\s*\[?\s*\{(?=.*"token"\s*:\s*\[)(?=.*"h"\s*:)', read_wiki80),
+    (r'\A\s*\[?\s*\{(?=.*"sent"\s*:)(?=.*"(?:triples|sub_label)"\s*:)', read_tekgen),
+    (
+        r'(?:XXX|\{x\})[^\t\r\n?]{0,200}\?"?[\t,;|}]|\t[^\t\r\n.]{0,200}(?:XXX|\{x\})[^\t\r\n]{0,200}\t',
+        read_uw,
+    ),
 ]
 """How each corpus's file begins."""
 
@@ -49,10 +55,9 @@ def read_source(
     """A file of any corpus, told by how it begins, or else WikiReading-like rows; or a folder of examples."""
     if Path(path).is_dir():
         return read_examples(path, on_error=on_error)
-    if str(path) == "-":
-        raise AskrelError("stdin: examples are generated from files. Save the input and name the file.")
+    check_rereadable(path)
     if files.suffix(path) not in (".parquet", ".xlsx"):
-        head = "".join(line[:5000] for _, line in islice(files.raw_lines(path), 50))
+        head = "".join(line[:5000] for _, line in files.peek(files.raw_lines(path))[0])
         for sign, read in _SIGNS:
             if re.search(sign, head, re.DOTALL):
                 return read(path, on_error=on_error)
@@ -139,21 +144,20 @@ def label_documents(
 
 def _cells(row: Row, on_error: OnError) -> dict[str, Any] | None:
     """The row's cells, with the object as a list of names; None for a bad row."""
-    answers = row.values["object"]
-    if isinstance(answers, str) and answers.startswith('["'):
-        with suppress(ValueError):
-            answers = json.loads(answers)
+    answers = as_list(row.values["object"])
     listed = answers if isinstance(answers, list) else [answers]
-    names = [
-        str(name).strip() for name in listed if isinstance(name, str | int | float) and str(name).strip()
-    ]
+    names = [name for each in listed if isinstance(each, str | int | float) and (name := collapse(str(each)))]
     for role, cell in row.values.items():
         if not (names if role == "object" else isinstance(cell, str) and cell.strip()):
             on_error(
                 AskrelError(f"{row.place}: the {role} is empty or not text. Fill it in or remove the row.")
             )
             return None
-    return row.values | {"object": names}
+    return (
+        row.values
+        | {role: collapse(row.values[role]) for role in ("subject", "relation")}
+        | {"object": names}
+    )
 
 
 def _claim(subject: str, name: str, answer: str, questions: Questions) -> Claim:

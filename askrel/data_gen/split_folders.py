@@ -1,5 +1,6 @@
 """Writing splits as folders of examples."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import chain
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from askrel.data_gen.split import LEFT_OUT, PARTS, Fold, check_leaks, plan_folds
 from askrel.data_gen.storage import (
+    check_rereadable,
     read_examples,
     read_inverses,
     replacing_folder,
@@ -34,9 +36,8 @@ def write_split(
         return chain.from_iterable(read_examples(path, on_error=on_error) for path in paths)
 
     for path in (*paths, *train_only):
-        if str(path) == "-":
-            raise AskrelError("stdin: a split reads its input twice. Save it and name the file.")
-        if Path(path).resolve().is_relative_to(Path(out).resolve()):
+        check_rereadable(path)
+        if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(out)):
             raise AskrelError(f"{out}: the split would replace its own input. Name another folder.")
     with replacing_folder(out) as root:
         planned = plan_folds(

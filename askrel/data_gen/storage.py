@@ -6,7 +6,6 @@ version and the counts.
 
 import json
 import os
-import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from askrel import files
+from askrel.data_gen.corpora.parsing import read_json
 from askrel.data_gen.corpora.squad import read_squad
 from askrel.data_gen.corpora.uw import read_uw
 from askrel.errors import AskrelError, OnError, raise_error
@@ -23,7 +23,7 @@ from askrel.records import Example
 VERSION = 1
 MANIFEST = "askrel.json"
 _TABLE = "examples.parquet"
-_OURS = (MANIFEST, _TABLE, ".DS_Store")
+CONTENTS = (MANIFEST, _TABLE, ".DS_Store")
 _LISTS = {"answers": "string", "starts": "int32", "scores": "float64"}
 _BATCH = 5000
 _COLUMNS = [field.name for field in fields(Example)]
@@ -36,17 +36,20 @@ def read_examples(path: str | Path, *, on_error: OnError = raise_error) -> Itera
     return (read_squad if files.suffix(path) == ".json" else read_uw)(path, on_error=on_error)
 
 
+def check_rereadable(path: str | Path) -> None:
+    """Refuse stdin and pipes, which the second reading would find empty."""
+    if str(path) == "-" or Path(path).is_fifo() or Path(path).is_char_device():
+        raise AskrelError(f"{files.label(path)}: a pipe cannot be read twice. Save it and name the file.")
+
+
 def read_inverses(paths: Iterable[str | Path]) -> dict[str, str]:
     """The relations that the schemas behind these folders declare to be each other's inverses."""
-    folders = (Path(path) for path in paths if (Path(path) / MANIFEST).is_file())
-    return {
-        name: other for folder in folders for name, other in _manifest(folder).get("inverses", {}).items()
-    }
-
-
-def _manifest(folder: Path) -> dict[str, Any]:
-    with files.parsing(folder / MANIFEST, "JSON"):
-        return dict(json.loads(files.read_text(folder / MANIFEST)))
+    inverses: dict[str, str] = {}
+    for manifest in filter(Path.is_file, (Path(path) / MANIFEST for path in paths)):
+        with files.parsing(manifest, "manifest"):
+            declared = read_json(manifest, "manifest", dict).get("inverses", {})
+            inverses |= {name: other.strip() for name, other in declared.items()}
+    return inverses
 
 
 def _read_folder(folder: Path) -> Iterator[Example]:
@@ -56,7 +59,7 @@ def _read_folder(folder: Path) -> Iterator[Example]:
         raise AskrelError(f"{folder}: not a folder of examples. {remedy}.")
     import pyarrow.parquet
 
-    if (version := _manifest(folder).get("version")) != VERSION:
+    if (version := read_json(folder / MANIFEST, "manifest", dict).get("version")) != VERSION:
         raise AskrelError(
             f"{folder}: format {version!r}, but this askrel reads {VERSION}. Generate it again."
         )
@@ -118,15 +121,26 @@ def replacing_folder(path: str | Path) -> Iterator[Path]:
 
     Only a folder that holds nothing but askrel's examples is replaced.
     """
-    target = Path(path).resolve()
-    if target.is_file() or any(item.is_file() and item.name not in _OURS for item in target.rglob("*")):
+    target = Path(os.path.realpath(path))
+    if target == Path.cwd() or os.path.ismount(target):
+        raise AskrelError(f"{path}: this folder is in use and cannot be replaced. Name a new one inside it.")
+    if os.path.lexists(target) and not _holds_only_examples(target):
         raise AskrelError(f"{path}: exists and holds something other than examples. Name a new folder.")
-    draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
-    (draft / "new").mkdir(parents=True)
-    try:
-        yield draft / "new"
-        if target.exists():
-            target.rename(draft / "old")
-        (draft / "new").rename(target)
-    finally:
-        shutil.rmtree(draft)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with files.drafting(path) as (draft, _):
+        draft.mkdir()
+        yield draft
+        old = draft.with_name("old")
+        try:
+            if target.exists():
+                target.rename(old)
+            draft.rename(target)
+        finally:
+            if old.exists() and not target.exists():  # Interrupted between the two.
+                old.rename(target)
+
+
+def _holds_only_examples(folder: Path) -> bool:
+    return folder.is_dir() and all(
+        item.name in CONTENTS or (item.is_dir() and not item.is_symlink()) for item in folder.rglob("*")
+    )

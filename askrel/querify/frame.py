@@ -12,7 +12,7 @@ from askrel.errors import AskrelError
 from askrel.querify.names import did_you_mean
 from askrel.querify.relation import (
     Relation,
-    check_table,
+    checked_table,
     clean_flag,
     clean_name,
     clean_questions,
@@ -77,7 +77,7 @@ class FrameType:
                     raise AskrelError(
                         f"unknown key {key!r}. If it is a role, write [frames.{name}.roles] above it."
                     )
-            check_table(table, _CLEANERS, header=f"[frames.{name}]")
+            table = checked_table(table, _CLEANERS, header=f"[frames.{name}]")
         return cls(name, **table)
 
     def to_dict(self) -> dict[str, Any]:

@@ -69,7 +69,7 @@ class Relation:
     @classmethod
     def from_dict(cls, name: str, table: Mapping[str, Any]) -> Relation:
         with located(f"relation {name!r}"):
-            check_table(table, _CLEANERS, header=f"[relations.{name}]")
+            table = checked_table(table, _CLEANERS, header=f"[relations.{name}]")
         return cls(name, **table)
 
     def to_dict(self) -> dict[str, Any]:
@@ -92,17 +92,24 @@ def located(place: object) -> Iterator[None]:
         raise AskrelError(f"{place}: {error}") from None
 
 
-def check_table(table: object, keys: Collection[str], *, header: str) -> None:
-    """Refuse anything but a table whose keys are among `keys`."""
+def lower_keys(table: Mapping[str, Any]) -> dict[str, Any]:
+    """The table with its keys in lower case, unless that would make two of them one."""
+    lowered = {str(key).lower(): value for key, value in table.items()}
+    return lowered if len(lowered) == len(table) else dict(table)
+
+
+def checked_table(table: object, keys: Collection[str], *, header: str) -> dict[str, Any]:
+    """Refuse anything but a table whose keys, in any letter case, are among `keys`."""
     if not isinstance(table, Mapping):
         raise AskrelError(
             f"{reprlib.repr(table)} is not a table. Write {header!r}, and questions = [...] on the next line."
         )
-    for key in table:
+    for key in (table := lower_keys(table)):
         if key not in keys:
             raise AskrelError(
                 f"unknown key {key!r}. {did_you_mean(str(key), keys)}The keys are {', '.join(keys)}."
             )
+    return table
 
 
 def type_name(value: object) -> str:

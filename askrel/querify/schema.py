@@ -20,9 +20,10 @@ from askrel.querify.relation import (
     ANY,
     TAGGER_TYPES,
     Relation,
-    check_table,
+    checked_table,
     clean_questions,
     located,
+    lower_keys,
     type_name,
 )
 from askrel.records import SUBJECT
@@ -31,6 +32,14 @@ __all__ = ["TAGGER_TYPES", "FrameType", "Relation", "Schema"]
 
 VERSION = 1
 MAX_CHARS = 5_000_000
+
+_DEEP_KEY = re.compile(r"""\.(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){100}""")
+_STRAYS = {  # What editors put in, as the last thing that the parser read.
+    "[“”„‘’«]$": 'Replace the curly quotes with straight ones: "',
+    '^[^"]*"[^"]*”[^"]*$': 'Replace the curly closing quote with a straight one: "',
+    r"[^\S \t]$": "Replace the no-break space there with a plain one",
+    "^`$": "Remove the lines that begin with ```",
+}
 
 
 @dataclass(init=False)
@@ -91,14 +100,16 @@ class Schema:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Schema:
         """Read the tables of a schema file, as `to_dict` gives them."""
-        _check_top_level(data)
+        data = _top_level(data)
         relations = [Relation.from_dict(name, table) for name, table in data.get("relations", {}).items()]
-        types = data.get("types", {})
-        for name, table in types.items():
+        types = {}
+        for name, table in data.get("types", {}).items():
             with located(f"type {name!r}"):
-                check_table(table, ["questions"], header=f"[types.{name}]")
+                types[name] = checked_table(table, ["questions"], header=f"[types.{name}]").get(
+                    "questions", ()
+                )
         frames = [FrameType.from_dict(name, table) for name, table in data.get("frames", {}).items()]
-        return cls(relations, {name: table.get("questions", ()) for name, table in types.items()}, frames)
+        return cls(relations, types, frames)
 
     @classmethod
     def builtin(cls, *names: str) -> Schema:
@@ -219,18 +230,26 @@ def _within(relation: Relation, known: Collection[str]) -> Relation:
 def _parse(text: str) -> dict[str, Any]:
     if len(text) > MAX_CHARS:
         raise AskrelError(f"over {MAX_CHARS:,} characters is too long for a schema. Check that it is one.")
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     try:
-        return tomllib.loads(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
+        if _DEEP_KEY.search(text):  # The parser's memory grows with the square of a key's parts.
+            raise RecursionError
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise AskrelError(_syntax_message(str(error))) from None
+        raise AskrelError(_syntax_message(str(error), text)) from None
     except (RecursionError, ValueError):
         raise AskrelError("a value is nested too deeply or is too long. Remove it.") from None
 
 
-def _syntax_message(error: str) -> str:
+def _syntax_message(error: str, text: str) -> str:
     cause, _, place = error.removesuffix(")").rpartition(" (at ")
     if twice := re.fullmatch(r"Cannot declare \('(relation|type|frame)s', (.+)\) twice", cause):
         return f"{place}: {twice[1]} {twice[2]} is defined twice. Merge the two or rename one."
+    if at := re.fullmatch(r"line (\d+), column (\d+)", place):
+        before = text.split("\n")[int(at[1]) - 1][: int(at[2])]
+        for stray, advice in _STRAYS.items():
+            if re.search(stray, before):
+                return f"{place}: not valid TOML. {advice}."
     if cause == "Cannot overwrite a value":
         return f"{place}: a key is given twice. Keep one, or begin a new [relations.NAME] table above it."
     return (
@@ -239,9 +258,10 @@ def _syntax_message(error: str) -> str:
     )
 
 
-def _check_top_level(data: object) -> None:
+def _top_level(data: object) -> dict[str, Any]:
     if not isinstance(data, Mapping):
         raise AskrelError('a schema is a table. Write {"relations": {NAME: {"questions": [...]}}}.')
+    data = lower_keys(data)
     version = data.get("version", VERSION)
     if type(version) is not int or version < 1:
         raise AskrelError(f"key 'version': {reprlib.repr(version)} is unknown. Write version = {VERSION}.")
@@ -261,4 +281,4 @@ def _check_top_level(data: object) -> None:
             raise AskrelError(f"table {key!r} is outside the frames. Head it [frames.NAME].")
         elif isinstance(value, Mapping) and "questions" in value:
             raise AskrelError(f"table {key!r} is outside the relations. Head it [relations.NAME].")
-    check_table(data, ["relations", "frames", "types", "version"], header="[relations.NAME]")
+    return checked_table(data, ["relations", "frames", "types", "version"], header="[relations.NAME]")

@@ -1,15 +1,22 @@
 """Which row is a table's header, which columns are the wanted ones, and what their cells hold."""
 
+import ast
+import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Any
 
 from askrel.errors import AskrelError
+from askrel.text import encodable
 
-_DATA = re.compile(r"^[\d.,-]+$|\.$|(?: \S+){4}")
+looks_like_data = re.compile(r"^[\d.,-]+$|\.$|(?: \S+){4}").search
+"""Finds that a cell is a number or prose, as no column's name is."""
+
+_LIST = re.compile(r"""\s*\[\s*["'\]]""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +39,8 @@ class Columns:
     required: Sequence[str]
     has_options: bool = False
     """Whether the user can name a role's column with --ROLE-column."""
+    ragged: bool = False
+    """Whether a row may go on past the header. Such cells are named like "column 7"."""
 
     def match(self, header: Iterable[str]) -> dict[str, str]:
         """Each role's name in `header`. Letter case, spaces and punctuation do not count."""
@@ -59,7 +68,7 @@ class Columns:
             if not isinstance(cells, AskrelError):
                 filled = [cell for cell in map(cell_text, cells) if cell]
                 # Under a row as wide, numbers or prose show data with a cell that happens to say "text".
-                is_data = 1 < len(filled) <= widest and any(map(_DATA.search, filled))
+                is_data = 1 < len(filled) <= widest and any(map(looks_like_data, filled))
                 if not is_data and (fitness := self._fitness(filled)) > best[0]:
                     best = fitness, index
                 widest = max(widest, len(filled))
@@ -74,32 +83,39 @@ class Columns:
         return AskrelError(f"{place}: no {role} column (found {seen}). Name a column {wanted}{option}.")
 
     def row(self, place: str, number: int, record: Mapping[str, Any], found: Mapping[str, str]) -> Row:
-        cells = {name: _json_value(cell) for name, cell in record.items()}
-        values = {role: cells.get(name) for role, name in found.items()}
-        return Row(
-            place,
-            {
-                role: cell if isinstance(cell, str | list | dict) else cell_text(cell)
-                for role, cell in values.items()
-            },
-            {
-                name: cell
-                for name, cell in cells.items()
-                if name not in found.values() and cell not in (None, "")
-            },
-            number,
-        )
+        values, wanted = {}, set(found.values())
+        for role, name in found.items():
+            cell = record.get(name, "")
+            values[role] = cell if isinstance(cell, str) else _role_value(cell)
+        others = ((name, _json_value(cell)) for name, cell in record.items() if name not in wanted)
+        return Row(place, values, {name: cell for name, cell in others if cell not in (None, "")}, number)
 
 
 def name_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold()) or name
 
 
+def as_list(cell: Any) -> Any:
+    """The list that a cell spells as JSON, or as pandas saves it; any other cell as it is."""
+    if isinstance(cell, str) and _LIST.match(cell):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                if isinstance(items := parse(cell.strip()), list):
+                    return [encodable(item) if isinstance(item, str) else item for item in items]
+    return cell
+
+
 def cell_text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell.strip()
     cell = _json_value(cell)
     if isinstance(cell, float) and cell.is_integer():  # pandas makes floats of an id column with a gap.
         cell = int(cell)
     return "" if cell is None else str(cell).strip()
+
+
+def _role_value(cell: Any) -> Any:
+    return _json_value(cell) if isinstance(cell, list | tuple | dict) else cell_text(cell)
 
 
 def _json_value(cell: Any) -> Any:

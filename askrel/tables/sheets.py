@@ -1,10 +1,8 @@
-"""Tables whose header has to be found: delimited text and worksheets."""
+"""Worksheets, and the rows under the header of any sheet of cells."""
 
-import csv
 import warnings
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, islice
+from itertools import chain, count, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +14,6 @@ HEAD = 50
 """The header must be among this many rows that are not empty."""
 
 _EXCEL_ROWS = 1_048_576
-_FENCE = "```"
-_SEPARATORS = "\t,;|"
 Cells = tuple[str, Sequence[Any] | AskrelError]
 """A row's place, and its cells or what is wrong with it."""
 
@@ -31,7 +27,11 @@ def worksheets(path: str | Path) -> Iterator[tuple[str, Iterator[Cells]]]:
             for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
                 if number > _EXCEL_ROWS:
                     raise AskrelError(f"{name}: more than {_EXCEL_ROWS:,} rows. Save it as CSV.")
-                yield f"{name}, row {number}", row
+                # The library leaves Excel's spelling of a carriage return as it is.
+                yield (
+                    f"{name}, row {number}",
+                    [c.replace("_x000D_", "") if type(c) is str else c for c in row],
+                )
 
     # The library warns of styles and extensions that it drops; no cell's value depends on them.
     warnings.filterwarnings("ignore", module="openpyxl")
@@ -44,60 +44,6 @@ def worksheets(path: str | Path) -> Iterator[tuple[str, Iterator[Cells]]]:
             yield name, cells(sheet, name)
     finally:
         book.close()
-
-
-def delimited(path: str | Path, columns: Columns) -> Iterator[tuple[str, Iterator[Cells]]]:
-    """The file as one sheet, split at whichever separator shows the header best."""
-    name, lines = files.label(path), files.raw_lines(path)
-    head = list(islice(lines, 4 * HEAD))
-    if any(line.startswith(_FENCE) for _, line in head[:1]):  # Pasted from Markdown.
-        lines = (each for each in chain(head[1:], lines) if each[1].rstrip() != _FENCE)
-        head = list(islice(lines, 4 * HEAD))
-
-    def fitness(separator: str) -> tuple[tuple[int, ...], int]:
-        rows = [cells for _, cells in islice(_split(head, separator, name), HEAD)]
-        width = sum(isinstance(cells, list) and len(cells) > 1 for cells in rows)
-        best, at = columns.find_header(rows)
-        return best, len(rows[at]) if best else width  # type: ignore[arg-type]
-
-    yield name, _split(chain(head, lines), max(_SEPARATORS, key=fitness), name)
-
-
-def _split(lines: Iterable[tuple[int, str]], separator: str, name: str) -> Iterator[Cells]:
-    """Records of delimited text. A stray quotation mark costs its own line, not those it swallows."""
-    csv.field_size_limit(max(csv.field_size_limit(), files.MAX_TEXT))
-    source = iter(lines)
-    again: deque[tuple[int, str]] = deque()
-    taken: list[tuple[int, str]] = []
-
-    def take() -> str | None:
-        if (line := again.popleft() if again else next(source, None)) is None:
-            return None
-        taken.append(line)
-        return line[1]
-
-    while True:
-        taken.clear()
-        cells: list[str] | None
-        try:
-            reader = csv.reader(iter(take, None), delimiter=separator, skipinitialspace=True, strict=True)
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error:
-            again.extendleft(reversed(taken[1:]))
-            del taken[1:]
-            # Tab-separated files are often written with no quoting at all.
-            cells = taken[0][1].rstrip("\r\n").split("\t") if separator == "\t" else None
-        place = f"{name}, line {taken[0][0]}"
-        try:
-            files.check_text("".join(line for _, line in taken), place)
-            if cells is None:
-                raise AskrelError(f"{place}: a quotation mark is not closed. Double those inside a cell.")
-        except AskrelError as error:
-            yield place, error
-        else:
-            yield place, cells
 
 
 def rows_under_headers(
@@ -148,7 +94,7 @@ def _body(
         if isinstance(cells, AskrelError):
             next(numbers)
             on_error(cells)
-        elif any(map(cell_text, cells[len(names) :])):
+        elif not columns.ragged and any(map(cell_text, cells[len(names) :])):
             next(numbers)
             on_error(
                 AskrelError(
@@ -156,5 +102,11 @@ def _body(
                     " Name every column, and quote cells that hold the separator."
                 )
             )
-        elif [cell_text(cell) for cell in cells] != given:  # Joined files repeat the header.
-            yield columns.row(place, next(numbers), dict(zip(names, cells, strict=False)), found)
+        elif not _repeats(cells, given):
+            keyed = zip(chain(names, (f"column {n}" for n in count(len(names) + 1))), cells, strict=False)
+            yield columns.row(place, next(numbers), dict(keyed), found)
+
+
+def _repeats(cells: Sequence[Any], header: Sequence[str]) -> bool:
+    """Joined files have the header more than once."""
+    return all(cell_text(cell) == name for cell, name in zip_longest(cells, header, fillvalue=""))

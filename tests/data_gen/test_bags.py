@@ -48,7 +48,7 @@ def test_a_tables_rows_are_grouped_by_their_names(tmp_path, name, content):
     [
         ("subject\tobject\ttext\nA\tB\tx\n\tB\tx\n", "line 3: the subject is not a name"),
         ("subject\tobject\ttext\nA\tB\tx\nA\tB\t\n", "line 3: the text is empty"),
-        (GIDS + "/m/1\t/m/2\tAda\n", "line 4: not a GIDS row"),
+        (GIDS + "/m/1\t/m/2\tAda\n", "line 4: the text is empty"),
     ],
 )
 def test_a_bad_row_is_named_and_the_rest_are_read(tmp_path, content, message):

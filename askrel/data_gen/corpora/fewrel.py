@@ -34,9 +34,7 @@ def read_fewrel(path: str | Path, *, on_error: OnError = raise_error) -> Iterato
 
 
 def read_wiki80(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[LabelledText]:
-    name = files.label(path)
-    for number, row in files.json_lines(path, on_error=on_error):
-        place = f"{name}, line {number}"
+    for place, row in files.json_lines(path, on_error=on_error):
         with record(place, "Wiki80", on_error):
             text, places = detokenise(row["token"])
             pair = [

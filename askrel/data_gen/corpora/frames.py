@@ -61,8 +61,8 @@ def read_phee(
     path: str | Path, *, natural: bool = False, on_error: OnError = raise_error
 ) -> Iterator[Framed]:
     """JSON lines whose events are lists of first token, last token and label, the trigger first."""
-    for number, row in files.json_lines(path, on_error=on_error):
-        with record(f"{files.label(path)}, line {number}", "PHEE", on_error):
+    for place, row in files.json_lines(path, on_error=on_error):
+        with record(place, "PHEE", on_error):
             tokens = _Tokens(row["sentence"], natural)
             frames = (
                 Frame(

@@ -1,6 +1,5 @@
 """What the JSON corpora's readers share."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,16 +11,10 @@ from askrel.errors import AskrelError, OnError
 
 def read_json(path: str | Path, corpus: str, shape: type) -> Any:
     """A whole JSON file whose top level is of the type `shape`."""
-    name = files.label(path)
-    try:
-        data = json.loads(files.read_text(path))
-    except json.JSONDecodeError as error:
-        raise AskrelError(f"{name}, line {error.lineno}: not valid JSON ({error.msg}). Mend it.") from None
-    except RecursionError:
-        data = None
-    if not isinstance(data, shape):
-        raise AskrelError(f"{name}: not a {corpus} file. Give the corpus's own JSON.")
-    return data
+    values = files.json_values(files.read_text(path), files.label(path))
+    if len(values) != 1 or not isinstance(values[0], shape):
+        raise AskrelError(f"{files.label(path)}: not a {corpus} file. Give its JSON as it was written.")
+    return values[0]
 
 
 @contextmanager

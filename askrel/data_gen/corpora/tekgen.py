@@ -20,10 +20,8 @@ _LOST_SCRIPT = re.compile(r" \((?:\w+: ?)?\)|(?<=\()(?:\w+: )?[,;] ")
 
 def read_tekgen(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[LabelledText]:
     """Each distinct sentence, with all the file's triples for it."""
-    name = files.label(path)
     sentences: dict[str, tuple[str, list[Claim]]] = {}
-    for number, row in files.json_lines(path, on_error=on_error):
-        place = f"{name}, line {number}"
+    for place, row in files.json_lines(path, on_error=on_error):
         with record(place, "TekGen", on_error):
             claims = [_claim(triple) for triple in row.get("triples", [row])]
             sentence = _LOST_SCRIPT.sub("", ftfy.fix_text(row["sent"])).strip()

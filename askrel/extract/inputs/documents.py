@@ -27,9 +27,9 @@ _HIDDEN = re.compile(
     r"^(\.|~\$|(__MACOSX|Thumbs\.db|desktop\.ini)$)|\.(db|sqlite3?|askrel|store)(-wal|-shm|-journal)?$"
 )
 _MARKDOWN_TITLE = re.compile(
-    r"---\s*\n(?:(?!---).*\n)*?title:[ \t]*[\"']?(.*?)[\"']?[ \t\r]*$"  # front matter
-    r"|\s*(?:---\s*\n(?:(?!---).*\n)*---\s*)?"
-    r"(?:# +(\S.*?)(?: #+)?[ \r]*$|(\S.*?)\r?\n=+[ \r]*$)",  # or a first heading
+    r"---[ \t]*\n(?:(?!---).*\n)*?(?i:title):[ \t]*+[\"']?(.*?)[\"']?[ \t]*$"  # front matter
+    r"|\s*+(?:---[ \t]*\n(?:(?!---).*\n)*---\s*+)?"
+    r"(?:# +(\S.*?)(?: #+)? *$|(\S.*?)\n=+ *$)",  # or a first heading
     re.MULTILINE,
 )
 
@@ -130,7 +130,7 @@ def _documents_in(path: str, columns: tables.Columns, on_error: OnError) -> Iter
         yield Document(name, "", source=name)
     elif suffix in _TEXT:
         text = files.read_text(path)
-        heading = _MARKDOWN_TITLE.match(text[:2000]) if suffix in _MARKDOWN else None
+        heading = _MARKDOWN_TITLE.match("\n".join(text[:2000].splitlines())) if suffix in _MARKDOWN else None
         yield Document(
             name, text, title=heading[heading.lastindex or 0] or None if heading else None, source=name
         )
@@ -149,24 +149,16 @@ def _documents_in(path: str, columns: tables.Columns, on_error: OnError) -> Iter
     elif suffix in _NOT_PLAIN:
         raise AskrelError(f"{name}: {suffix} files are not supported. Save it as {_FORMATS}.")
     else:
-        yield from _jsonl_or_text(path, columns, on_error)
+        yield from _json_or_text(path, columns, on_error)
 
 
-def _jsonl_or_text(path: str, columns: tables.Columns, on_error: OnError) -> Iterator[Document]:
-    """Stdin, or a file whose name does not tell: JSONL if its first line is, or half of its first ten."""
-    name, lines = files.label(path), files.raw_lines(path)
-    head, votes = [], []
-    for number, line in lines:
-        head.append((number, line))
-        if line.strip():
-            votes.append(bool(re.fullmatch(r'\s*\{\s*".*\}\s*', line)))
-            if votes[0] or len(votes) == 10:
-                break
-    if votes and 2 * sum(votes) >= len(votes):
-        records = files.json_objects(chain(head, lines), name, on_error)
-        yield from rows.documents(tables.json_rows(records, name, columns, on_error), name, on_error)
+def _json_or_text(path: str, columns: tables.Columns, on_error: OnError) -> Iterator[Document]:
+    """Stdin, or a file whose name does not tell."""
+    name, (is_json, lines) = files.label(path), files.sniff_json(files.raw_lines(path))
+    if is_json:
+        yield from rows.documents(tables.json_rows(lines, name, columns, on_error), name, on_error)
     else:
-        yield Document(name, files.join_text((line for _, line in chain(head, lines)), name), source=name)
+        yield Document(name, files.join_text((line for _, line in lines), name, MAX_CHARACTERS), source=name)
 
 
 def _about_its_title(document: Document) -> Document:

@@ -32,7 +32,7 @@ def read_names(path: str | Path) -> dict[str, tuple[str, ...]]:
 
 
 def _entries(path: str | Path) -> Iterator[list[str]]:
-    if files.suffix(path) not in tables.SUFFIXES:
+    if files.suffix(path) not in (*tables.SUFFIXES, ".json"):
         for _, line in files.lines(path):
             if names := [name for name in re.split("[\t;|]", line) if name.strip()]:
                 yield names

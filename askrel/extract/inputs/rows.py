@@ -1,14 +1,13 @@
 """A table's rows as documents."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Any
 
 from askrel.errors import AskrelError, OnError
 from askrel.records import Document
 from askrel.tables import Columns, Row
+from askrel.tables.columns import as_list
 
 _TEXT = (
     *("text", "body", "content", "contents", "full text", "document text", "body text", "article text"),
@@ -51,11 +50,8 @@ def documents(table: Iterable[Row], source: str, on_error: OnError) -> Iterator[
 
 
 def names_in(cell: Any, place: str) -> list[str]:
-    """The names in a cell: a list, a list written as JSON, or names separated by ; or |."""
-    if isinstance(cell, str) and cell.lstrip().startswith("["):
-        with suppress(ValueError, RecursionError):
-            cell = json.loads(cell)
-    if isinstance(cell, str):
+    """The names in a cell: a list, or names separated by ; or |."""
+    if isinstance(cell := as_list(cell), str):
         return [name.strip() for name in re.split("[;|]", cell) if name.strip()]
     if not isinstance(cell, list) or not all(isinstance(name, str) for name in cell):
         raise AskrelError(f'{place}: names must be a list of strings, such as ["Ada Lovelace"].')
