@@ -1,15 +1,14 @@
 """`askrel serve`: the workbench and the HTTP API."""
 
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from askrel import extras
 from askrel.commands import options
 from askrel.commands.store import opened
-from askrel.errors import AskrelError
 
 
 def serve(
@@ -28,8 +27,7 @@ def serve(
     precision: options.Precision = None,
 ) -> None:
     """Open the workbench, and answer POST /api/ask and /api/extract."""
-    if not all(map(find_spec, ("fastapi", "fastapi_offline", "uvicorn"))):
-        raise AskrelError("Serving needs the serve extra. In askrel's folder, run: pip install '.[serve]'")
+    extras.require("serve")
     from askrel.rcmodel.reader import Reader
     from askrel.web.app import create_app
     from askrel.web.guard import check_token

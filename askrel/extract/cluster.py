@@ -9,12 +9,12 @@ import socket
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from importlib.util import find_spec
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
+from askrel import extras
 from askrel.errors import AskrelError
 from askrel.extract.workers import ATTEMPTS, Build, batches, kept_dying, read_batch
 from askrel.rcmodel.runtime import cores
@@ -29,8 +29,7 @@ ROUND = 2000
 
 def check(address: str | None) -> None:
     """Refuse at once what Ray would refuse after minutes of retries."""
-    if not find_spec("ray"):
-        raise AskrelError("Ray is not installed. In askrel's folder, run: pip install '.[ray]'")
+    extras.require("ray")
     if address in (None, "auto"):
         return
     try:

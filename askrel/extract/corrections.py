@@ -57,10 +57,9 @@ def _the_one(name: str, entities: Sequence[Row]) -> Row:
 def decide(db: Connection, subject: str, relation: str, object: str, *, accepted: bool | None) -> None:
     check_relation(db, relation)
     pairs = list(product(_meant(db, subject), _meant(db, object)))
-    decided = choices.verdicts(db)
 
     def exists(one: str, other: str) -> bool:
-        if (one, relation, other) in decided or graph.is_claim(db, (one, relation, other)):
+        if graph.is_claim(db, (one, relation, other)) or (one, relation, other) in choices.verdicts(db):
             return True
         building.refresh(db, Stale.FACTS)
         return any(graph.facts(db, [one], relation, [other]))

@@ -136,27 +136,27 @@ class KnowledgeBase:
 
     def accept(self, subject: str, relation: str, object: str) -> None:
         """Keep a fact or a candidate whatever the threshold, with a score of 1."""
-        with self._correcting() as db:
+        with self.correcting() as db:
             corrections.decide(db, subject, relation, object, accepted=True)
 
     def reject(self, subject: str, relation: str, object: str) -> None:
         """Leave a fact out, with whatever rules derived from it."""
-        with self._correcting() as db:
+        with self.correcting() as db:
             corrections.decide(db, subject, relation, object, accepted=False)
 
     def undo(self, subject: str, relation: str, object: str) -> None:
         """Take back an `accept` or a `reject`."""
-        with self._correcting() as db:
+        with self.correcting() as db:
             corrections.decide(db, subject, relation, object, accepted=None)
 
     def merge(self, name: str, *others: str) -> None:
         """Make entities one, under the first one's name."""
-        with self._correcting() as db:
+        with self.correcting() as db:
             corrections.merge(db, name, others)
 
     def split(self, name: str, *, documents: Sequence[str] = ()) -> None:
         """Make a new entity of its mentions in the `documents`; with none, of this one of its names."""
-        with self._correcting() as db:
+        with self.correcting() as db:
             corrections.split(db, name, documents)
 
     @contextmanager
@@ -169,8 +169,8 @@ class KnowledgeBase:
                     building.refresh(db, stale)
 
     @contextmanager
-    def _correcting(self) -> Iterator[Connection]:
-        """For a change that speaks of today's entities."""
+    def correcting(self) -> Iterator[Connection]:
+        """For changes that speak of today's entities: one transaction, and one rebuild after it."""
         with self._updating() as db, database.writing(db, durable=True):
             building.refresh(db, Stale.ENTITIES)
             yield db
@@ -178,7 +178,7 @@ class KnowledgeBase:
     @contextmanager
     def snapshot(self, threshold: float | None = None) -> Iterator[Connection]:
         """For reading. If the file's graph is behind, as during an extraction, a private one is built."""
-        with database.connected(self.path) as db:
+        with database.connected(self.path, reading=True) as db:
             db.execute("BEGIN")
             stale = database.staleness(db)
             if stale >= Stale.ENTITIES:

@@ -64,8 +64,9 @@ def split(db: Connection, old: str, new: str) -> None:
     db.execute("INSERT INTO splits VALUES (?)", [new])
     db.execute("DELETE FROM merges WHERE mention = ?", [new])
     db.execute(
-        "INSERT INTO decisions SELECT iif(subject = ?1, ?2, subject), relation, iif(object = ?1, ?2, object),"
-        " accepted FROM decisions WHERE ?1 IN (subject, object) ORDER BY rowid",
+        "INSERT INTO decisions SELECT CASE subject WHEN ?1 THEN ?2 ELSE subject END, relation,"
+        " CASE object WHEN ?1 THEN ?2 ELSE object END, accepted FROM decisions"
+        " WHERE ?1 IN (subject, object) ORDER BY rowid",
         (old, new),
     )
     mark(db, Stale.ENTITIES)

@@ -1,11 +1,15 @@
 """The store's SQLite file: its tables, its version, and transactions. docs/store.md describes the format."""
 
+import logging
+import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from enum import IntEnum
 from pathlib import Path
 from time import monotonic, sleep
+from typing import Any
 
 from askrel.errors import AskrelError
 from askrel.files import label
@@ -15,7 +19,24 @@ VERSION = 1
 WAIT_SECONDS = 600
 """How long to wait for another process to finish a write."""
 
-Connection = sqlite3.Connection
+_ROOM = 1 << 16  # Bytes that a reader needs beside the store, for the log's index.
+_REPAIR = "restore a copy, or extract into a new file"
+
+
+class Connection(sqlite3.Connection):
+    """Waits for locks in Python. SQLite's own wait is deaf to Ctrl-C, and it does not wait for every lock."""
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        began, told = monotonic(), False
+        while True:
+            try:
+                return super().execute(sql, parameters)
+            except sqlite3.OperationalError as error:
+                if _code(error) != sqlite3.SQLITE_BUSY or monotonic() > began + WAIT_SECONDS:
+                    raise
+            if not told and (told := monotonic() > began + 5):
+                logging.getLogger(__name__).info("Waiting for another program to finish writing the store.")
+            sleep(0.01)
 
 
 class Stale(IntEnum):
@@ -65,9 +86,9 @@ def prepare(path: Path, *, create: bool) -> None:
     if path.is_dir() or not (path.exists() or (create and path.resolve().parent.is_dir())):
         cause = "this is a folder" if path.is_dir() else "no such folder" if create else "no such store"
         raise AskrelError(f"{label(path)}: {cause}. `askrel extract --store FILE` makes a store.")
-    with connected(path) as db:
+    with connected(path, reading=path.exists() and path.stat().st_size > 0) as db:
         if create and _is_blank(db):
-            _use_write_ahead_log(db)
+            db.execute("PRAGMA journal_mode = WAL")  # So that readers and a writer never wait for each other.
             with writing(db):
                 if _is_blank(db):  # Unless another process was quicker.
                     run_script(db, _TABLES)
@@ -80,23 +101,12 @@ def prepare(path: Path, *, create: bool) -> None:
                 f"{label(path)}: the store is version {version}, and this askrel reads {VERSION}."
                 " Upgrade askrel."
             )
+        if one(db, "PRAGMA quick_check(1)") != "ok":  # A query of a damaged file can simply miss rows.
+            raise AskrelError(f"{label(path)}: {_CAUSES[sqlite3.SQLITE_CORRUPT]}.")
 
 
 def _is_blank(db: Connection) -> bool:
     return not one(db, "SELECT count(*) FROM sqlite_master")
-
-
-def _use_write_ahead_log(db: Connection) -> None:
-    """So that readers and a writer never wait for each other. SQLite does not itself wait for this lock."""
-    deadline = monotonic() + WAIT_SECONDS
-    while True:
-        try:
-            db.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or monotonic() > deadline:
-                raise
-            sleep(0.05)
 
 
 _CAUSES = {
@@ -104,26 +114,45 @@ _CAUSES = {
     sqlite3.SQLITE_IOERR: "cannot be written or read. Check the free space and run the same command again",
     sqlite3.SQLITE_BUSY: "another program has locked the store. Close it and run the same command again",
     sqlite3.SQLITE_NOTADB: "not an askrel store. Name another file",
-    sqlite3.SQLITE_CORRUPT: "the store is damaged. Restore a copy, or extract into a new file",
+    sqlite3.SQLITE_CORRUPT: f"the store is damaged. {_REPAIR.capitalize()}",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check the permissions of the file and its folder",
     sqlite3.SQLITE_READONLY: "cannot be written. Check the permissions of the file and its folder",
 }
 
 
 @contextmanager
-def connected(path: Path) -> Iterator[Connection]:
+def connected(path: Path, *, reading: bool = False) -> Iterator[Connection]:
     """A connection of its own for one piece of work. What the user can mend becomes an `AskrelError`."""
+    sealed = path.stat().st_mtime_ns if reading and _is_sealed(path.resolve()) else None
+    uri = path.absolute().as_uri() + ("" if sealed is None else "?immutable=1")
     try:
-        db = sqlite3.connect(path.absolute(), WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        db = sqlite3.connect(
+            uri, 0.5, factory=Connection, uri=True, isolation_level=None, check_same_thread=False
+        )
         with closing(db):
             db.row_factory = sqlite3.Row
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA synchronous = NORMAL")  # A power cut may cost the last reads, never the file.
             yield db
     except sqlite3.DatabaseError as error:
-        if cause := _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
-            raise AskrelError(f"{label(path)}: {cause}.") from error
-        raise
+        cause = _CAUSES.get(_code(error), f"{error}. If the store is damaged, {_REPAIR}")
+        raise AskrelError(f"{label(path)}: {cause}.") from error
+    except UnicodeEncodeError as error:
+        near = error.object[max(0, error.start - 30) : error.end + 30]
+        raise AskrelError(f"{near!r} cannot be written as UTF-8. Remove the broken character.") from error
+    if sealed is not None and sealed != path.stat().st_mtime_ns:
+        raise AskrelError(f"{label(path)}: the store changed while it was read. Run the same command again.")
+
+
+def _is_sealed(path: Path) -> bool:
+    """Whether the file is the whole store, and SQLite could not make and remove the files of its locks."""
+    log = path.with_name(f"{path.name}-wal")
+    writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+    return not (writable and shutil.disk_usage(path.parent).free > _ROOM) and not log.exists()
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 @contextmanager
@@ -142,9 +171,9 @@ def run_script(db: Connection, script: str) -> None:
         db.execute(statement)
 
 
-def one(db: Connection, query: str, *parameters: object) -> int:
+def one(db: Connection, query: str) -> Any:
     """The first cell of the first row."""
-    return db.execute(query, parameters).fetchone()[0]
+    return db.execute(query).fetchone()[0]
 
 
 def staleness(db: Connection) -> Stale:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import fields
 from hashlib import sha256
 from pathlib import Path
-from sqlite3 import Row
+from sqlite3 import DataError, Row
 from typing import Any, NamedTuple
 
 from askrel.files import label
@@ -89,16 +89,16 @@ def register(db: Connection, document: Document, fingerprints: Mapping[str, str]
     old = db.execute("SELECT * FROM documents WHERE place = :place", row).fetchone() or _moved(db, row)
     key = old["key"] if old else None
     if not old or any(old[column] != value for column, value in row.items()):
-        key = db.execute(
+        cursor = db.execute(
             f"INSERT INTO documents (key, {', '.join(row)}) VALUES (:key, :{', :'.join(row)})"
-            f" ON CONFLICT (key) DO UPDATE SET {', '.join(f'{column} = :{column}' for column in row)}"
-            " RETURNING key",
+            f" ON CONFLICT (key) DO UPDATE SET {', '.join(f'{column} = :{column}' for column in row)}",
             row | {"key": key},
-        ).fetchall()[0][0]
+        )
+        key = key or cursor.lastrowid
     assert key is not None
     db.executemany(
-        "INSERT INTO wanted VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET fingerprint = ?3"
-        " WHERE fingerprint != ?3",
+        "INSERT INTO wanted VALUES (?1, ?2, ?3) ON CONFLICT (document, relation) DO UPDATE"
+        " SET fingerprint = ?3 WHERE fingerprint != ?3",
         [(key, *pair) for pair in fingerprints.items()],
     )
     if db.total_changes != changes:
@@ -161,11 +161,6 @@ def evidence_json(fact: Fact) -> str:
     )
 
 
-def evidence_in(row: Row) -> list[Evidence]:
-    """The evidence of a candidate's row, which has its document's `id`."""
-    return [Evidence(row["id"], **piece) for piece in json.loads(row["evidence"])]
-
-
 def candidates(db: Connection, document: int | None = None) -> Iterator[Row]:
     """The candidates of one document or of all, each with its document's place, id and meta."""
     if document is None:
@@ -174,16 +169,21 @@ def candidates(db: Connection, document: int | None = None) -> Iterator[Row]:
 
 
 def as_fact(row: Row) -> Fact:
+    try:
+        evidence = tuple(Evidence(row["id"], **piece) for piece in json.loads(row["evidence"]))
+        meta = json.loads(row["meta"])
+    except (ValueError, TypeError) as error:
+        raise DataError("unreadable evidence") from error
     return Fact(
         row["id"],
         row["subject"],
         row["relation"],
         row["object"],
         row["score"],
-        tuple(evidence_in(row)),
+        evidence,
         subject_type=row["subject_type"],
         object_type=row["object_type"],
-        meta=json.loads(row["meta"]),
+        meta=meta,
     )
 
 
@@ -213,7 +213,7 @@ def remove(db: Connection, documents: Iterable[int]) -> None:
 
 def save_relation(db: Connection, name: str, definition: Mapping[str, Any], default_threshold: float) -> None:
     cursor = db.execute(
-        "INSERT INTO relations VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE"
+        "INSERT INTO relations VALUES (?1, ?2, ?3) ON CONFLICT (name) DO UPDATE"
         " SET definition = ?2, default_threshold = ?3 WHERE (definition, default_threshold) != (?2, ?3)",
         (name, json.dumps(definition), default_threshold),
     )

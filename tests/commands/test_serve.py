@@ -45,5 +45,5 @@ def test_a_port_in_use():
 
 def test_a_missing_extra_gives_its_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
-    with pytest.raises(AskrelError, match=r"pip install '\.\[serve\]'"):
+    with pytest.raises(AskrelError, match=r"pip install .*uvicorn"):
         serve.serve()
