@@ -13,7 +13,8 @@ from askrel.errors import OnProgress
 from askrel.extract.mentions import tagged
 from askrel.extract.scout import Scout
 from askrel.rcmodel.checkpoint import STOCK
-from askrel.rcmodel.trainer import Settings, train
+from askrel.rcmodel.trainer import train
+from askrel.rcmodel.training import Settings
 from askrel.text import sentences
 from recipe.distilling import distil
 from recipe.prepare import Prepared

@@ -18,6 +18,7 @@ from askrel.rcmodel import trainer
 from askrel.rcmodel.checkpoint import SHIPPED
 from askrel.rcmodel.decode import agrees, overlap
 from askrel.rcmodel.reader import FLOOR, Reader
+from askrel.rcmodel.training import Settings
 from askrel.records import SUBJECT, Evidence, Example, Fact, Span
 from askrel.text import collapse
 
@@ -96,7 +97,7 @@ def tune(
     examples = [*lessons, *_as_read(old, replay[: max(len(lessons), 200)])]
     tokens = sum(len(each.question) + len(each.text) for each in examples) / 4
     start = str(model or SHIPPED / "reader")
-    settings = trainer.Settings(
+    settings = Settings(
         base=start,
         rank=8,
         epochs=epochs,

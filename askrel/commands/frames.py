@@ -62,9 +62,10 @@ def train_tagger(
     check_output(output)
 
     from askrel.rcmodel import tag_trainer
+    from askrel.rcmodel.training import Settings
 
-    settings = tag_trainer.Settings(
-        base=base or tag_trainer.Settings.base,
+    settings = Settings(
+        base=base or Settings.base,
         rank=rank,
         frozen=frozen,
         epochs=epochs or tag_trainer.enough_epochs(texts),

@@ -64,9 +64,10 @@ def train(
 
     from askrel.eval.outcomes import f1_on
     from askrel.rcmodel import trainer
+    from askrel.rcmodel.training import Settings
 
-    settings = trainer.Settings(
-        base=base or trainer.Settings.base,
+    settings = Settings(
+        base=base or Settings.base,
         rank=None if full else rank,
         frozen=frozen,
         epochs=epochs,

@@ -115,7 +115,8 @@ def _reworded(system: str, split: Split, random: Random) -> Split:
 
 
 def _reader(system: str, split: Split, design: Design, folder: Path, device: str) -> Reader:
-    from askrel.rcmodel.trainer import Settings, train
+    from askrel.rcmodel.trainer import train
+    from askrel.rcmodel.training import Settings
 
     if system != "untuned":
         settings = Settings(

@@ -67,7 +67,8 @@ def train_reader(
     """Write `folder/examples`, and do to them what `askrel train` does with `SETTINGS`: `folder/reader`."""
 
     def work() -> int:
-        from askrel.rcmodel.trainer import Settings, train
+        from askrel.rcmodel.trainer import train
+        from askrel.rcmodel.training import Settings
 
         with replacing_folder(folder / "examples") as draft:
             write_examples(examples, draft)

@@ -92,6 +92,4 @@ def save_adapter(adapter: Mapping[str, Tensor], start: Checkpoint, folder: Path)
                 tensors.pop(name.removesuffix(".weight") + factor, None)
         stacked = name.endswith(FACTORS) and name in tensors
         tensors[name] = torch.cat([tensors[name], tensor]) if stacked else tensor
-    draft = folder / f"{ADAPTER}.draft"
-    draft.write_bytes(save(tensors))
-    draft.replace(folder / ADAPTER)
+    (folder / ADAPTER).write_bytes(save(tensors))

@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
+
 from askrel.errors import AskrelError
 
 FORMAT = 1
@@ -13,6 +15,7 @@ ADAPTER = "adapter.safetensors"
 READER, CLASSIFIER, TAGGER = "reader", "classifier", "tagger"
 
 
+@with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class Card:
     """The base that an adapter fits, what it was trained on, and how to read its scores."""
@@ -41,9 +44,10 @@ class Card:
                 raise AskrelError(
                     f"{path}: format {version} is newer than this askrel reads. Upgrade askrel."
                 )
-            return cls(**fields)
+            return TypeAdapter(cls).validate_python(fields)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise AskrelError(f"{path}: not a model's card ({error}). Restore it, or train again.") from None
+            cause = f"check {error.errors()[0]['loc'][0]}" if isinstance(error, ValidationError) else error
+            raise AskrelError(f"{path}: not a model's card ({cause}). Restore it, or train again.") from None
 
     def save(self, folder: Path) -> None:
         (folder / CARD).write_text(json.dumps({"format": FORMAT, **asdict(self)}, indent=1) + "\n", "utf-8")

@@ -1,18 +1,23 @@
 """The optimisation loop that every askrel model trains in: schedule, selection on dev, and resuming."""
 
+import logging
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
+from zipfile import BadZipFile, ZipFile
 
 import torch
 from torch import Tensor
 
-from askrel.errors import OnProgress
+from askrel.errors import AskrelError, OnProgress
+from askrel.files import replacing
 
 Batch = TypeVar("Batch")
 
 _SAVE_EVERY = 30  # seconds
+_SAVING_SHARE = 0.03  # A large model is saved less often, so that saving takes no more of the time.
 _WARM_UP = 0.06
 
 
@@ -46,11 +51,13 @@ def fit(
         trained.values(), learning_rate, (0.9, 0.98), weight_decay=0.01, fused=on_gpu
     )
     done, best_score, best = 0, None, None
-    if state_file.exists():
-        state = torch.load(state_file, map_location="cpu", weights_only=True)
+    if state := _load(state_file):
         done, best_score, best = state["done"], state["best_score"], state["best"]
         module.load_state_dict(state["weights"], strict=False)
         optimizer.load_state_dict(state["optimizer"])
+
+    def weights() -> dict[str, Tensor]:
+        return {name: weight.detach().to("cpu", copy=True) for name, weight in trained.items()}
 
     check_at = {len(plan) * (n + 1) // checks for n in range(checks)}
     saved = time.monotonic()
@@ -61,32 +68,41 @@ def fit(
         share = (step - 0.5) / len(plan)
         optimizer.param_groups[0]["lr"] = learning_rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
         loss(plan[step - 1]).backward()
-        torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
+        if not torch.nn.utils.clip_grad_norm_(trained.values(), 1.0).isfinite():
+            raise AskrelError(f"Training broke down at step {step}. Lower the learning rate.")
         optimizer.step()
         optimizer.zero_grad()
         if score and step in check_at:
             module.eval()
             if (value := float(score())) >= (value if best_score is None else best_score):
-                best_score, best = (
-                    value,
-                    {name: w.detach().to("cpu", copy=True) for name, w in trained.items()},
-                )
+                best_score, best = value, weights()
             module.train()
         if (now := time.monotonic()) - saved > pause:
-            state = {
-                "done": step,
-                "best_score": best_score,
-                "best": best,
-                "optimizer": optimizer.state_dict(),
-            }
-            draft = state_file.with_suffix(".draft")
-            torch.save({**state, "weights": {name: w.detach() for name, w in trained.items()}}, draft)
-            draft.replace(state_file)
+            state = {"done": step, "best_score": best_score, "best": best, "weights": weights()}
+            _save(state | {"optimizer": optimizer.state_dict()}, state_file)
             saved = time.monotonic()
-            pause = max(_SAVE_EVERY, 30 * (saved - now))  # A large model's saves take at most 3% of the time.
+            pause = max(_SAVE_EVERY, (saved - now) / _SAVING_SHARE)
         if on_progress:
             on_progress(step, len(plan))
     if best:
         module.load_state_dict(best, strict=False)
     module.eval()
     return best_score
+
+
+def _save(state: dict[str, Any], path: Path) -> None:
+    with replacing(path, "wb") as file:
+        try:
+            torch.save(state, file)
+        except RuntimeError as error:  # torch hides a full disk or a Ctrl-C behind an error of its own.
+            raise error.__context__ or error from None
+
+
+def _load(path: Path) -> dict[str, Any] | None:
+    if not path.exists():
+        return None
+    with suppress(BadZipFile), ZipFile(path) as archive:
+        if archive.testzip() is None:  # torch does not check the sums that it writes.
+            return torch.load(path, map_location="cpu", weights_only=True)
+    logging.getLogger(__name__).warning("%s is damaged, so training starts again.", path)
+    return None

@@ -9,7 +9,6 @@ from torch import Tensor
 
 from askrel.errors import AskrelError, OnProgress
 from askrel.marks import directed, parse_label
-from askrel.rcmodel.adapter import changes
 from askrel.rcmodel.card import CLASSIFIER, Card
 from askrel.rcmodel.pairs import label_map, labels_of, mark, probabilities
 from askrel.rcmodel.training import Settings, Training, plan_batches
@@ -56,25 +55,24 @@ def train_classifier(
         pooled = (pooling.mT @ logits).flatten(1)
         return torch.nn.functional.cross_entropy(pooled @ to_labels, wanted, label_smoothing=0.05)
 
-    def on_dev() -> float:
-        assert score
-        return score([labels[row.argmax()] for row in probabilities(dev, runtime, len(relations))])
+    def dev_labels() -> list[str]:
+        return [labels[row.argmax()] for row in probabilities(dev, runtime, len(relations))]
 
-    best = training.fit(
-        [[order[index] for index in batch] for batch in plan],
-        loss,
-        data=[*(each.window.ids.tobytes() for each in marked), repr((labels, gold)).encode()],
-        score=on_dev if score and dev else None,
-        on_progress=on_progress,
-    )
-    return training.save(
-        changes(training.network),
-        task=CLASSIFIER,
-        data=dict(sorted(Counter(name for name, _ in parsed).items())),
-        relations_seen=relations,
-        details={"relations": relations, "oversampled": oversample},
-        figures={} if best is None else {"dev": best},
-    )
+    with training.running():
+        best = training.fit(
+            [[order[index] for index in batch] for batch in plan],
+            loss,
+            data=[*(each.window.ids.tobytes() for each in marked), repr((labels, gold)).encode()],
+            score=(lambda: score(dev_labels())) if score and dev else None,
+            on_progress=on_progress,
+        )
+        return training.save(
+            task=CLASSIFIER,
+            data=dict(sorted(Counter(name for name, _ in parsed).items())),
+            relations_seen=relations,
+            details={"relations": relations, "oversampled": oversample},
+            figures={} if best is None else {"dev": best},
+        )
 
 
 def oversampled(classes: Sequence[str]) -> list[int]:

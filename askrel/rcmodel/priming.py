@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askrel.rcmodel.crf import NEVER
+from askrel.rcmodel.decode import overlap
 from askrel.rcmodel.windows import Cutter, Ints, Window
 from askrel.records import Frame, Framed, Span
 from askrel.text import collapse, encodable, sentences
@@ -167,7 +168,7 @@ def _tiers(frames: Sequence[Frame]) -> list[list[str]]:
         filled = [(role, span) for role, spans in frame.roles.items() for span in spans]
         counts.update(role for role, _ in filled)
         for (one, a), (other, b) in combinations(filled, 2):
-            clashes[frozenset((one, other))] += a.start < b.end and b.start < a.end
+            clashes[frozenset((one, other))] += overlap(a, b)
     tiers: list[list[str]] = []
     for role, count in counts.most_common():
         for tier in tiers:

@@ -25,6 +25,10 @@ class Reader:
     `device` and `precision` default to fp16 on a GPU and int8 on a CPU; `threads` to every core.
     """
 
+    device: str | None = None
+    threads: int | None = None
+    english_only = False
+
     def __init__(
         self,
         model: str | Path | None = None,
@@ -46,8 +50,6 @@ class Reader:
         """A reader over a network that is already in memory, such as one in training."""
         reader = cls.__new__(cls)
         reader._assemble(runtime, None, "")
-        reader.device = reader.threads = None
-        reader.english_only = False
         return reader
 
     def _assemble(self, runtime: Runtime, card: Card | None, digest: str) -> None:
@@ -56,7 +58,7 @@ class Reader:
         self.threshold = card.threshold
         self.calibration = card.calibration
         self.relations_seen = frozenset(card.relations_seen)
-        self.fingerprint = f"{digest[:24]} {runtime.precision} {self.calibration}"
+        self.fingerprint = f"{digest[:24]} {runtime.precision} {card.calibration and list(card.calibration)}"
 
     def ask(self, question: str, text: str) -> list[Span]:
         """The answers, best first; `[]` is the null answer."""

@@ -7,18 +7,17 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from askrel.errors import AskrelError, OnProgress
 from askrel.rcmodel import crf
-from askrel.rcmodel.adapter import changes
 from askrel.rcmodel.card import TAGGER, Card
 from askrel.rcmodel.checkpoint import Checkpoint
 from askrel.rcmodel.priming import CONDITION, HEAD, PRIMINGS, RELATIONSHIP, WIDTH, Inventory, Pass, words_of
 from askrel.rcmodel.split import SplitRuntime
 from askrel.rcmodel.torch_runtime import TorchRuntime
-from askrel.rcmodel.training import Settings, Training, plan_batches
+from askrel.rcmodel.training import Settings, Training, epoch_shares, plan_batches
 from askrel.rcmodel.windows import Cutter, Ints, pad
 from askrel.records import Framed
 
@@ -89,21 +88,22 @@ def train_tagger(
         steps = plan_batches(sizes, replace(settings, epochs=1, seed=settings.seed + epoch))
         plan += [[len(lessons) + index for index in step] for step in steps]
         lessons += drawn
-    training.fit(
-        plan,
-        lambda step: _loss([each for index in step for each in lessons[index]], runtime, head, inventory),
-        data=(repr(each).encode() for each in (method, *texts)),
-        module=nn.ModuleList([training.network, head]),
-        on_progress=on_progress,
-    )
-    save_file(head.cpu().state_dict(), out / HEAD)
-    return training.save(
-        changes(training.network),
-        task=TAGGER,
-        data=dict(sorted(Counter(frame.name for each in texts for frame in each.frames).items())),
-        relations_seen=[f"{name}.{role}" for name, roles in inventory.roles.items() for role in roles],
-        details={"inventory": asdict(inventory)},
-    )
+
+    with training.running():
+        training.fit(
+            plan,
+            lambda step: _loss([each for index in step for each in lessons[index]], runtime, head, inventory),
+            data=(repr(each).encode() for each in (method, *texts)),
+            module=nn.ModuleList([training.network, head]),
+            on_progress=on_progress,
+        )
+        return training.save(
+            parts={HEAD: head},
+            task=TAGGER,
+            data=dict(sorted(Counter(frame.name for each in texts for frame in each.frames).items())),
+            relations_seen=[f"{name}.{role}" for name, roles in inventory.roles.items() for role in roles],
+            details={"inventory": asdict(inventory)},
+        )
 
 
 def enough_epochs(texts: Sequence[Framed]) -> float:
@@ -175,14 +175,14 @@ def _epochs(
         empty = not any(tags.any() for tags in target.tags.values())
         return int(rng.random() + (method.conditions if not target.asked.frame else method.negatives**empty))
 
-    for done in range(int(-(-settings.epochs // 1))):
+    for share in epoch_shares(settings.epochs):
         lessons = []
         for group in groups:
             drawn = [target for target in group for _ in range(copies(target))]
             rng.shuffle(drawn)
             lessons += [drawn[start : start + size] for start in range(0, len(drawn), size)]
         if lessons:
-            yield rng.sample(lessons, max(1, round(min(1.0, settings.epochs - done) * len(lessons))))
+            yield rng.sample(lessons, max(1, round(share * len(lessons))))
 
 
 def _loss(batch: Sequence[Target], runtime: TorchRuntime, head: Head, inventory: Inventory) -> Tensor:

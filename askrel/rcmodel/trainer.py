@@ -39,30 +39,30 @@ def train(
     on_progress: OnProgress | None = None,
 ) -> Card:
     """Train, keeping the weights that `score` likes best. After a kill, the same call resumes."""
-    if not examples:
-        raise AskrelError("There are no training examples. Check the data and the split.")
     if not any(example.answers for example in examples):
         raise AskrelError("No training example has an answer. Add positives: rows with one or more answers.")
     training = Training(out, settings, channels=3, keep_head=True)
     start, runtime = training.start, training.runtime
     lessons = make_lessons(examples, training.cutter)
-    training.fit(
-        plan_batches([len(window.ids) for window, _ in lessons], settings),
-        lambda batch: span_set_loss(*read_lessons(runtime, [lessons[index] for index in batch])).mean(),
-        data=(window.ids.tobytes() + counts.tobytes() for window, counts in lessons),
-        score=(lambda: score(Reader.from_runtime(runtime))) if score else None,
-        on_progress=on_progress,
-    )
-
-    adapter, figures = changes(training.network), {}
-    if score:
-        figures["dev"], figures["blend"], adapter = best_blend(adapter, start, training.device, score)
-    return training.save(
-        adapter,
-        data=dict(Counter(example.source or "examples" for example in examples)),
-        relations_seen=sorted(relations_of(examples).union(start.card.relations_seen if start.card else ())),
-        figures=figures,
-    )
+    with training.running():
+        training.fit(
+            plan_batches([len(window.ids) for window, _ in lessons], settings),
+            lambda batch: span_set_loss(*read_lessons(runtime, [lessons[index] for index in batch])).mean(),
+            data=(window.ids.tobytes() + counts.tobytes() for window, counts in lessons),
+            score=(lambda: score(Reader.from_runtime(runtime))) if score else None,
+            on_progress=on_progress,
+        )
+        adapter, figures = changes(training.network), {}
+        if score:
+            figures["dev"], figures["blend"], adapter = best_blend(adapter, start, training.device, score)
+        return training.save(
+            adapter=adapter,
+            data=dict(Counter(example.source or "examples" for example in examples)),
+            relations_seen=sorted(
+                relations_of(examples).union(start.card.relations_seen if start.card else ())
+            ),
+            figures=figures,
+        )
 
 
 def relations_of(examples: Iterable[Example]) -> set[str]:

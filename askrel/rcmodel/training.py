@@ -1,19 +1,24 @@
 """What training a reader, a classifier and a tagger share: settings, batches, resuming, and the folder."""
 
 import hashlib
+import math
 import random
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
+from filelock import FileLock, Timeout
+from safetensors.torch import save
 from torch import Tensor
 
 from askrel.errors import AskrelError, OnProgress
-from askrel.rcmodel.adapter import lighten, save_adapter, unfreeze
-from askrel.rcmodel.card import Card
+from askrel.files import drafting
+from askrel.rcmodel.adapter import changes, lighten, save_adapter, unfreeze
+from askrel.rcmodel.card import ADAPTER, Card
 from askrel.rcmodel.checkpoint import STOCK, Checkpoint
 from askrel.rcmodel.fitting import fit, training_precision
 from askrel.rcmodel.network import load_cutter, load_network
@@ -63,6 +68,19 @@ class Training:
             lighten(self.network, settings.frozen, DTYPES[precision])
         self.runtime = TorchRuntime(self.network.to(self.device), self.cutter, precision=precision)
 
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Around `fit` and `save`: no other training may use the folder meanwhile."""
+        self.out.mkdir(parents=True, exist_ok=True)
+        lock = self.out / "resume-lock"
+        try:
+            with FileLock(lock, blocking=False):
+                yield
+        except Timeout:
+            raise AskrelError(f"{self.out}: another training is writing here. Name another folder.") from None
+        with suppress(OSError):
+            lock.unlink()
+
     def fit(
         self,
         plan: Sequence[list[int]],
@@ -80,7 +98,6 @@ class Training:
         digest = hashlib.sha256(f"{self.settings}{self.start.digest}{plan}".encode())
         for piece in data:
             digest.update(piece)
-        self.out.mkdir(parents=True, exist_ok=True)
         return fit(
             module or self.network,
             plan,
@@ -93,8 +110,18 @@ class Training:
             on_progress=on_progress,
         )
 
-    def save(self, adapter: Mapping[str, Tensor], **fields: Any) -> Card:
-        """Finish the folder. `fields` are the card's, other than its base and settings."""
+    def save(
+        self,
+        *,
+        adapter: Mapping[str, Tensor] | None = None,
+        parts: Mapping[str, torch.nn.Module] | None = None,
+        **fields: Any,
+    ) -> Card:
+        """Finish the folder. A model that it holds is replaced only when all the new files are written.
+
+        `adapter` is by default the network's changes, `parts` are further modules by file name, and `fields`
+        are the card's, other than its base and settings.
+        """
         settings = asdict(self.settings)
         card = Card(
             base=self.start.base_name,
@@ -103,11 +130,19 @@ class Training:
             settings={key: value for key, value in settings.items() if key not in ("base", "device")},
             **fields,
         )
-        save_adapter(adapter, self.start, self.out)
-        card.save(self.out)
-        (self.out / "README.md").write_text(card.markdown(), "utf-8")
-        for stale in self.out.glob("resume-*"):
-            stale.unlink()
+        with drafting(self.out / ADAPTER) as (draft, _):
+            draft.mkdir()
+            save_adapter(adapter or changes(self.network), self.start, draft)
+            for name, part in (parts or {}).items():
+                (draft / name).write_bytes(save(part.cpu().state_dict()))
+            card.save(draft)
+            (draft / "README.md").write_text(card.markdown(), "utf-8")
+            for path in list(draft.iterdir()):
+                path.replace(self.out / path.name)
+        for state in self.out.glob("resume-*.pt"):
+            state.unlink()
+        for abandoned in self.out.glob(".*.tmp"):  # The drafts of a run that was killed.
+            shutil.rmtree(abandoned, ignore_errors=True)
         return card
 
 
@@ -115,10 +150,14 @@ def plan_batches(lengths: Sequence[int], settings: Settings) -> list[list[int]]:
     """Every step's lessons: shuffled anew each epoch, and of like length within a batch."""
     rng = random.Random(settings.seed)
     plan: list[list[int]] = []
-    for epoch in range(int(np.ceil(settings.epochs))):
-        share = min(1.0, settings.epochs - epoch)
+    for share in epoch_shares(settings.epochs):
         order = rng.sample(range(len(lengths)), max(1, round(share * len(lengths))))
         groups = batches([lengths[index] for index in order], settings.batch_tokens)
         rng.shuffle(groups)
         plan += [[order[index] for index in group] for group in groups]
     return plan
+
+
+def epoch_shares(epochs: float) -> list[float]:
+    """The share of the lessons that each epoch reads: 2.5 is 1, 1 and 0.5."""
+    return [min(1.0, epochs - done) for done in range(math.ceil(epochs))]

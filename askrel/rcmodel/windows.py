@@ -57,9 +57,6 @@ class Cutter:
         self._unknown = dict.fromkeys(special.values(), special["<unk>"]) if "<unk>" in special else {}
         self._split = lru_cache(maxsize=16)(self._split_text)
 
-    def __reduce__(self) -> tuple[type["Cutter"], tuple[Tokenizer, int]]:
-        return Cutter, (Tokenizer.from_str(self._source), self.size)
-
     def save(self, folder: Path) -> None:
         (folder / "tokenizer.json").write_text(self._source, "utf-8")
         (folder / "window.json").write_text(json.dumps(self.size))

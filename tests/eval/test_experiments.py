@@ -12,7 +12,8 @@ from askrel.eval.experiments import Design, draw, run_experiments
 from askrel.eval.report import markdown
 from askrel.eval.results import ROWS, Results
 from askrel.eval.systems import SYSTEMS, run
-from askrel.rcmodel.trainer import Settings, train
+from askrel.rcmodel.trainer import train
+from askrel.rcmodel.training import Settings
 
 VERBS = ["studied", "worked", "lived", "sang", "swam", "painted"]
 

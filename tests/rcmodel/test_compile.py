@@ -1,10 +1,12 @@
-import onnxruntime
 import torch
 
 from askrel.rcmodel.compile import Int8Linear
 
 
-def test_one_huge_token_does_not_blur_the_others():
+def test_one_huge_token_does_not_blur_the_others(monkeypatch):
+    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
     torch.manual_seed(0)
     layer, x = torch.nn.Linear(256, 16), torch.nn.functional.gelu(torch.randn(1, 12, 256))
     assert not Int8Linear(layer, x[0].abs()).by_token

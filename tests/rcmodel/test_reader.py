@@ -1,6 +1,6 @@
 import itertools
 import json
-import os
+import multiprocessing
 import shutil
 import subprocess
 import sys
@@ -8,11 +8,11 @@ import sys
 import numpy as np
 import pytest
 import transformers
+from huggingface_hub.constants import HF_HUB_CACHE
 
 from askrel import AskrelError, Reader
-from askrel.rcmodel import compiled
 from askrel.rcmodel.checkpoint import SHIPPED, STOCK, Checkpoint
-from askrel.rcmodel.compiled import GRAPH, cache_folder
+from askrel.rcmodel.compiled import cache_folder
 
 QUESTION = "Where did Hana Sato study?"
 FACT = "Hana Sato studied at Kyoto University."
@@ -87,24 +87,6 @@ def test_each_family_compiles_to_the_torch_networks_logits(make_checkpoint, fami
     assert span.text == FACT[span.start : span.end]
 
 
-def test_a_damaged_cache_is_rebuilt(tiny_checkpoint, tmp_path, monkeypatch):
-    monkeypatch.setenv("ASKREL_CACHE", str(tmp_path))
-    expected = list(Reader(tiny_checkpoint, device="cpu").read([("Who?", FACT)], floor=0))
-    (cache_folder(Checkpoint.find(tiny_checkpoint)) / GRAPH).write_text("damaged")
-    assert list(Reader(tiny_checkpoint, device="cpu").read([("Who?", FACT)], floor=0)) == expected
-
-
-def test_a_full_cache_drops_old_models_and_nothing_else(tiny_checkpoint, tmp_path, monkeypatch):
-    monkeypatch.setenv("ASKREL_CACHE", str(tmp_path))
-    monkeypatch.setattr(compiled, "_MAX_BYTES", 1)
-    for name in ("0" * 24, "notes"):
-        (tmp_path / name).mkdir()
-        (tmp_path / name / compiled.PROBE).write_text("old")
-    Reader(tiny_checkpoint, device="cpu")
-    kept = {path for path in tmp_path.iterdir() if path.is_dir()}
-    assert kept == {cache_folder(Checkpoint.find(tiny_checkpoint)), tmp_path / "notes"}
-
-
 def test_models_that_cannot_read_are_refused(make_checkpoint, tmp_path):
     with pytest.raises(AskrelError, match="no trained question-answering head"):
         Reader(make_checkpoint("bert", transformers.AutoModel), precision="fp32")
@@ -115,7 +97,13 @@ def test_models_that_cannot_read_are_refused(make_checkpoint, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("change", "message"), [({"base_digest": "0"}, "other weights"), ({"format": 99}, "Upgrade")]
+    ("change", "message"),
+    [
+        ({"base_digest": "0"}, "other weights"),
+        ({"format": 99}, "Upgrade"),
+        ({"threshold": "high"}, "check threshold"),
+        ({"treshold": 0.2}, "check treshold"),
+    ],
 )
 def test_an_adapter_fits_only_its_base_and_format(tmp_path, change, message):
     card = shutil.copytree(SHIPPED / "reader", tmp_path / "reader") / "card.json"
@@ -128,12 +116,28 @@ def test_the_shipped_weights_are_small():
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*.safetensors")) <= 15_000_000
 
 
-def test_a_warm_reader_needs_neither_network_nor_torch(reader):
+def test_a_warm_reader_needs_neither_network_nor_torch_and_leaves_no_telemetry(reader, tmp_path):
     code = (
         "import sys, askrel; r = askrel.Reader(device='cpu');"
         f"print(r.ask({QUESTION!r}, {FACT!r})[0].text, 'torch' in sys.modules)"
     )
-    done = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, env=os.environ | {"HF_HUB_OFFLINE": "1"}
-    )
+    env = {
+        "HOME": str(tmp_path),
+        "HF_HUB_OFFLINE": "1",
+        "HF_HUB_CACHE": HF_HUB_CACHE,
+        "ASKREL_CACHE": str(cache_folder(Checkpoint.find(SHIPPED / "reader")).parent),
+    }
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, env=env)
     assert done.stdout == "Kyoto University False\n"
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_reader_that_has_read_goes_on_reading_in_a_fork(reader):
+    expected = reader.ask(QUESTION, FACT)
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: sys.exit(reader.ask(QUESTION, FACT) != expected), daemon=True
+    )
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0

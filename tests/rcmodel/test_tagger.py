@@ -9,7 +9,8 @@ import transformers
 from askrel import AskrelError, Extractor, Frame, Span, Tagger, frames_of
 from askrel.eval.tagprime.scores import tallies
 from askrel.rcmodel.priming import Inventory
-from askrel.rcmodel.tag_trainer import Method, Settings, train_tagger
+from askrel.rcmodel.tag_trainer import Method, train_tagger
+from askrel.rcmodel.training import Settings
 from askrel.records import Framed
 
 

@@ -1,4 +1,3 @@
-import pickle
 import random
 
 import numpy as np
@@ -63,20 +62,18 @@ def test_white_space_and_composition_do_not_change_the_input(cutter):
     assert np.array_equal(plain.ids, saved.ids)
 
 
-def test_a_literal_separator_is_text(tiny_checkpoint):
-    window = next(load_cutter(Checkpoint.find(tiny_checkpoint)).windows("Who?", "a </s> b"))
-    assert (window.ids == window.ids[-1]).sum() == 3
+@pytest.mark.parametrize("family", ["bert", "roberta", "xlm-roberta"])
+def test_a_literal_special_token_is_text(make_checkpoint, family):
+    cutter = load_cutter(Checkpoint.find(make_checkpoint(family)))
+    plain, literal = (next(cutter.windows(text, text)).ids for text in ("a b", "a </s> <s> [SEP] [CLS] b"))
+    for special in plain[[0, -1]]:
+        assert (literal == special).sum() == (plain == special).sum()
 
 
 def test_empty_text_has_no_windows_and_a_long_question_is_refused(cutter):
     assert list(cutter.windows("Who?", " \n")) == []
     with pytest.raises(AskrelError, match="Shorten it"):
         list(cutter.windows("who " * 300, "text"))
-
-
-def test_a_cutter_goes_to_another_process(cutter):
-    copy = pickle.loads(pickle.dumps(cutter))
-    assert np.array_equal(next(copy.windows("Who?", "Alan")).ids, next(cutter.windows("Who?", "Alan")).ids)
 
 
 def test_batches_take_each_index_once_within_the_budget():

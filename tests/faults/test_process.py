@@ -1,0 +1,73 @@
+"""How a command ends when its streams or its memory fail, or a signal comes."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+QUESTION, FACT = "Where did Hana Sato study?", "Hana Sato studied at Łódź University."
+ASK = ("ask", QUESTION, "--text", FACT)
+BUFFERED = os.environ | {"PYTHONUNBUFFERED": ""}
+
+
+def run(*args, **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "env": BUFFERED} | options
+    return subprocess.run([sys.executable, "-m", "askrel", *args], encoding="utf-8", **options)
+
+
+def run_guarded(body):
+    code = f"import signal\nfrom askrel.commands.process import guarded\nwith guarded():\n{body}"
+    return subprocess.run(
+        [sys.executable, "-c", code],
+        capture_output=True,
+        text=True,
+        timeout=120,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+
+@pytest.mark.parametrize("args", [ASK, ["--help"], ["--version"]])
+def test_a_closed_pipe_ends_it_silently(reader, args):
+    source, sink = os.pipe()
+    os.close(source)
+    done = run(*args, stdout=sink)
+    os.close(sink)
+    assert (done.returncode, done.stderr) == (141, "")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_stdout_is_one_line(reader):
+    with Path("/dev/full").open("w") as full:
+        done = run(*ASK, stdout=full)
+    assert done.returncode == 1 and "No space left" in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_closed_streams_are_empty_ones(reader):
+    done = run("ask", QUESTION, preexec_fn=lambda: (os.close(0), os.close(2)))
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_results_are_utf8_in_any_locale(reader):
+    assert run(*ASK, env=BUFFERED | {"PYTHONIOENCODING": "cp1252"}).stdout.startswith("Łódź University\t")
+
+
+def test_text_that_is_not_utf8_is_refused():
+    assert "--text: binary data" in run("ask", QUESTION, "--text", b"Li\xe8ge").stderr
+
+
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 143)])
+def test_a_signal_tidies_up_and_is_silent_even_if_it_becomes_another_error(name, status):
+    done = run_guarded(
+        f" try: signal.raise_signal(signal.{name})\n"
+        " except BaseException: raise ImportError\n"
+        " finally: print('tidied')"
+    )
+    assert (done.returncode, done.stdout, done.stderr) == (status, "tidied\n", "")
+
+
+def test_running_out_of_memory_is_one_line_and_a_bug_is_not_hidden():
+    assert run_guarded(" bytes(1 << 60)").stderr.startswith("askrel: Out of memory.")
+    assert "ZeroDivisionError" in run_guarded(" 1 / 0").stderr
