@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 
 from askrel import extras
 from askrel.errors import AskrelError
-from askrel.extract.workers import ATTEMPTS, Build, batches, kept_dying, read_batch
+from askrel.extract.workers import ATTEMPTS, Build, batches, kept_dying, read_batch, unpacked
 from askrel.rcmodel.runtime import cores
 from askrel.records import Document, Fact
 
@@ -49,32 +49,27 @@ def check(address: str | None) -> None:
 @contextmanager
 def session(address: str | None, *, workers: int | None = None) -> Iterator[None]:
     """A connection to the cluster, or a private Ray on loopback; or the one that is already open."""
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    if (
-        address is None
-    ):  # Despite its name, this is Ray's switch for staying on loopback. It is read on import.
-        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     import ray
 
     if ray.is_initialized():
         yield
         return
-    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
-    try:
-        if address:
-            ray.init(address, **quiet)
-        else:
+    options: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+    with ExitStack() as stack:
+        if not address:
+            # Despite its name, this is Ray's switch for staying on loopback. Each process reads it on import.
+            stack.enter_context(patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"))
+            stack.enter_context(patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
             # With the dashboard and usage reporting off, its process would still ask the cloud providers'
             # metadata addresses where it runs. Ray has no option to leave it out.
-            with patch("ray._private.node.Node.start_api_server"):
-                size = {"num_cpus": workers or cores(), "object_store_memory": 512 << 20}
-                ray.init("local", include_dashboard=False, **size, **quiet)
-    except (ConnectionError, RuntimeError, ray.exceptions.RayError) as error:
-        raise AskrelError(f"Ray could not be started or reached: {error}") from error
-    try:
+            stack.enter_context(patch("ray._private.node.Node.start_api_server"))
+            options |= {"num_cpus": workers or cores(), "object_store_memory": 512 << 20}
+        stack.callback(ray.shutdown)
+        try:
+            ray.init(address or "local", include_dashboard=False, **options)
+        except Exception as error:  # Ray raises plain ones too.
+            raise AskrelError(f"Ray could not be started or reached: {error}") from error
         yield
-    finally:
-        ray.shutdown()
 
 
 def read_on_ray(
@@ -119,14 +114,12 @@ def _read_round(
             found = pickle.loads(next(results)["found"][0].as_py())
         except (ray.exceptions.WorkerCrashedError, ray.exceptions.OutOfMemoryError):
             raise kept_dying(batch) from None
-        if isinstance(found, AskrelError):
-            raise found
-        yield from zip((document for document, _ in batch), found, strict=True)
+        except ray.exceptions.RayError as error:
+            cause = str(error).strip().splitlines()[-1]
+            raise AskrelError(f"Ray failed at {batch[0][0].id}: {cause} Check the cluster.") from error
+        yield from unpacked(batch, found)
     next(results, None)  # Lets Ray Data finish the run.
 
 
 def _read_row(row: dict[str, bytes], build: bytes, threads: int) -> dict[str, bytes]:
-    try:
-        return {"found": pickle.dumps(read_batch(build, threads, pickle.loads(row["jobs"])))}
-    except AskrelError as error:  # As a value, so that it stays one line.
-        return {"found": pickle.dumps(error)}
+    return {"found": pickle.dumps(read_batch(build, threads, pickle.loads(row["jobs"])))}

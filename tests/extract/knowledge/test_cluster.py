@@ -31,10 +31,10 @@ def test_on_a_real_local_ray(monkeypatch, tmp_path):
     """One test, because Ray takes a while to start."""
     monkeypatch.setattr(cluster, "ROUND", 6)
     monkeypatch.setenv("HOME", str(tmp_path))  # Ray keeps a token there.
-    with cluster.session(None, workers=2):
-        import psutil
-        import ray
+    import psutil
+    import ray  # As a user's program may have, before askrel could set anything.
 
+    with cluster.session(None, workers=2):
         address = ray.get_runtime_context().gcs_address
         assert address.startswith("127.0.0.1:")
         commands = [" ".join(child.cmdline()) for child in psutil.Process().children(recursive=True)]
