@@ -1,4 +1,4 @@
-"""Reading and writing users' files: UTF-8 text, lines, JSON lines, and outputs that are replaced whole.
+"""Reading and writing users' files: UTF-8 text, lines, and outputs that are replaced whole.
 
 Everywhere, the path "-" is standard input or output, and a name that ends in .gz is read through gzip.
 """
@@ -6,7 +6,6 @@ Everywhere, the path "-" is standard input or output, and a name that ends in .g
 import errno
 import gzip
 import io
-import json
 import os
 import re
 import shutil
@@ -16,7 +15,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from askrel.errors import AskrelError, OnError, raise_error
 
@@ -26,22 +25,16 @@ MAX_FILE = 1_000_000_000
 """The most bytes in a PDF, and in a DOCX or XLSX file once it is unzipped."""
 MAX_EXPANSION = 200
 """How many times its own size a DOCX or XLSX file may unzip to, once past `MAX_TEXT` bytes."""
-MAX_NESTING = 100
-"""The most levels of lists and objects in JSON."""
 HEAD = 200
 """How many of its first lines tell how a file is laid out."""
 FENCE = "```"
 """Begins the lines around data that was pasted from Markdown."""
 
+Item = TypeVar("Item")
 Lines = Iterator[tuple[int, str]]
 """Lines with their numbers."""
 
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-_OBJECT = re.compile(r'\s*+\[?\s*+\{\s*+"[^"]*+"\s*+:')
-_SPREAD = re.compile(r"\s*+(?:\[\s*+(?:[]{]|$)|\{\s*+$)")
-_FILLED = re.compile(r"[^\s,]")
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # Python and pandas write NaN for no value.
+NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _DESCRIPTOR = re.compile(r"/dev/std(?:out|err)|/(?:dev|proc/self)/fd/\d+")
 
 
@@ -57,8 +50,11 @@ def suffix(path: str | Path) -> str:
 
 def check_text(text: str, place: str) -> None:
     """Refuse what `raw_lines` let through that is not UTF-8 text."""
-    if _NOT_TEXT.search(text):
-        raise AskrelError(f"{place}: binary data, or text in an encoding other than UTF-8. Save it as UTF-8.")
+    if NOT_TEXT.search(text):
+        raise AskrelError(
+            f"{place}: binary data, or text in an encoding other than UTF-8. Save it as UTF-8 (in Excel,"
+            ' "CSV UTF-8"), or convert it, as with `iconv -f windows-1252 -t utf-8`.'
+        )
 
 
 def check_size(characters: int, place: str, limit: int = MAX_TEXT) -> None:
@@ -104,14 +100,14 @@ def raw_lines(path: str | Path) -> Lines:
             yield number, line
 
 
-def peek(numbered: Lines) -> tuple[list[tuple[int, str]], Lines]:
-    """The first lines, fewer if they are long, and all the lines again."""
+def peek(items: Iterator[Item], most: int = HEAD) -> tuple[list[Item], Iterator[Item]]:
+    """The first lines or rows, fewer if they are long, and all of them again."""
     head, size = [], 0
-    for line in islice(numbered, HEAD):
-        head.append(line)
-        if (size := size + len(line[1])) > 1 << 20:
+    for item in islice(items, most):
+        head.append(item)
+        if (size := size + len(str(item))) > 1 << 20:
             break
-    return head, chain(head, numbered)
+    return head, chain(head, items)
 
 
 def lines(path: str | Path, *, on_error: OnError = raise_error) -> Lines:
@@ -130,91 +126,6 @@ def filled_lines(numbered: Lines, name: str, on_error: OnError) -> Lines:
             continue
         if line.strip() and not line.startswith(FENCE):
             yield number, line
-
-
-def sniff_json(numbered: Lines) -> tuple[bool, Lines]:
-    """Whether the lines begin with a JSON object, or half of the first ten do; and all the lines again."""
-    head, starts = [], []
-    for number, line in islice(numbered, HEAD):
-        head.append((number, line))
-        starts += [line[:1000]] if line.strip() and not line.startswith(FENCE) else []
-        if _OBJECT.match("".join(starts)):
-            return True, chain(head, numbered)
-        if len(starts) == 10:
-            break
-    return 2 * sum(bool(_OBJECT.match(start)) for start in starts) >= len(starts) > 0, chain(head, numbered)
-
-
-def json_lines(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each JSON object of the file, with its place."""
-    return ((place, record) for place, _, record in json_objects(raw_lines(path), label(path), on_error))
-
-
-def json_objects(numbered: Lines, name: str, on_error: OnError) -> Iterator[tuple[str, int, dict[str, Any]]]:
-    """Each object's place and number, from JSONL, or else from an array or objects spread over lines."""
-    source = (each for each in filled_lines(numbered, name, on_error) if not each[1].startswith(("#", "//")))
-    for index, (number, line) in enumerate(source):
-        if index == 0 and _SPREAD.match(line):
-            yield from _spread_objects(chain([(number, line)], source), name, on_error)
-            return
-        try:
-            values = json_values(line, name, line=number)
-            if not all(isinstance(value, dict) for value in values):
-                raise AskrelError(
-                    f"{name}, line {number}: not a JSON object. Write one {{...}} on each line."
-                )
-            if len(values) > 1:
-                raise AskrelError(f"{name}, line {number}: several objects. Give each a line of its own.")
-        except AskrelError as error:
-            on_error(error)
-        else:
-            yield from ((f"{name}, line {number}", number, value) for value in values)
-
-
-def _spread_objects(source: Lines, name: str, on_error: OnError) -> Iterator[tuple[str, int, dict[str, Any]]]:
-    def restored() -> Iterator[str]:  # With the blank lines, by which errors are placed.
-        last = 1
-        for number, line in source:
-            yield "\n" * (number - last) + line
-            last = number
-
-    values = json_values(join_text(restored(), name), name)
-    records = chain.from_iterable(value if isinstance(value, list) else [value] for value in values)
-    for number, record in enumerate(records, 1):
-        if isinstance(record, dict):
-            yield f"{name}, item {number}", number, record
-        else:
-            on_error(AskrelError(f"{name}, item {number}: not a JSON object. Write each item as {{...}}."))
-
-
-def json_values(text: str, name: str, *, line: int | None = None) -> list[Any]:
-    """The JSON values in the text of the file called `name`, or in one `line` of it."""
-    place, values, at = f"{name}, line {line}" if line else name, [], 0
-    try:
-        while start := _FILLED.search(text, at):
-            value, at = _DECODER.raw_decode(text, start.start())
-            values.append(value)
-        if text.count("[") + text.count("{") > MAX_NESTING and _nests_past(MAX_NESTING + 1, values):
-            raise RecursionError
-    except RecursionError:
-        raise AskrelError(f"{place}: nested more than {MAX_NESTING} levels deep. Flatten it.") from None
-    except json.JSONDecodeError as error:
-        raise AskrelError(
-            f"{name}, line {line or error.lineno}: not valid JSON ({error.msg}: column {error.colno})."
-            " Check its quotes, commas and brackets."
-        ) from None
-    except ValueError:
-        raise AskrelError(f"{place}: a number has thousands of digits. Put it in quotes.") from None
-    if _ESCAPED_SURROGATE.search(text) and _NOT_TEXT.search(json.dumps(values, ensure_ascii=False)):
-        raise AskrelError(f"{place}: a \\u escape is half of a character. Complete or remove it.")
-    return values
-
-
-def _nests_past(levels: int, value: object) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    children = value.values() if isinstance(value, dict) else value
-    return levels == 0 or any(_nests_past(levels - 1, child) for child in children)
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+import errno
 import gzip
 import os
 import stat
@@ -6,6 +7,7 @@ import pytest
 
 from askrel import files
 from askrel.errors import AskrelError
+from askrel.tables.objects import json_lines
 
 
 def test_text_keeps_line_ends_and_drops_the_bom(tmp_path):
@@ -46,7 +48,7 @@ def test_a_bad_json_line_costs_only_itself(tmp_path, line, cause):
     path = tmp_path / "a.jsonl"
     path.write_bytes(b'{"a": NaN}\n\n' + line + b'\n{"a": "\\ud83d\\ude00"}\n')
     errors = []
-    read = dict(files.json_lines(path, on_error=errors.append))
+    read = dict(json_lines(path, on_error=errors.append))
     assert read == {f"{path}, line 1": {"a": None}, f"{path}, line 4": {"a": "😀"}}
     [error] = map(str, errors)
     assert "a.jsonl, line 3" in error
@@ -89,3 +91,19 @@ def test_an_output_in_a_missing_folder_is_named(tmp_path):
         files.replacing(tmp_path / "nowhere/out"),
     ):
         pass
+
+
+def test_a_file_that_the_shell_opened_is_added_to(tmp_path):
+    (tmp_path / "log").write_text("old")
+    with (tmp_path / "log").open("a") as log, files.replacing(f"/dev/fd/{log.fileno()}") as file:
+        file.write("new")
+    assert (tmp_path / "log").read_text() == "oldnew"
+
+
+def test_a_full_disk_names_the_output(tmp_path):
+    with (
+        pytest.raises(AskrelError, match=r"out: cannot be written \(No space"),
+        files.replacing(tmp_path / "out"),
+    ):
+        raise OSError(errno.ENOSPC, "")
+    assert not list(tmp_path.iterdir())

@@ -117,3 +117,27 @@ def test_parquet_cells_become_json_values(tmp_path):
     pq.write_table(pa.table(table), tmp_path / "a.parquet")
     [row] = read(tmp_path / "a.parquet")
     assert (row.values, row.others) == ({"id": "1", "text": "a"}, {"day": "2020-01-02", "tags": ["x"]})
+
+
+def test_speech_across_rows_of_an_unquoted_file_is_no_cell(tmp_path):
+    rows = read(tmp_path / "a.tsv", 'id\ttext\n1\t"I came home.\n2\tIt was late."\n3\t"One\n\ttwo"\n')
+    assert [row.values["text"] for row in rows] == ['"I came home.', 'It was late."', "One\n\ttwo"]
+
+
+def test_files_joined_with_their_boms(tmp_path):
+    rows = read(tmp_path / "a.csv", "\ufeffid,text\n1,A\n" * 2)
+    assert [row.values for row in rows] == [{"id": "1", "text": "A"}] * 2
+
+
+def test_a_line_break_as_excel_saves_it(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["text"])
+    book.active.append(["One_x000D_\ntwo"])
+    book.save(tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx")[0].values == {"text": "One\ntwo"}
+
+
+@pytest.mark.parametrize("row", ["1;One", '"1,""One, two"""'])
+def test_a_row_that_the_headers_separator_does_not_split_is_not_read_as_empty(tmp_path, row):
+    with pytest.raises(AskrelError, match="line 2: the whole row is one cell"):
+        read(tmp_path / "a.csv", f"id,text\n{row}\n")

@@ -6,11 +6,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from askrel import files
 from askrel.errors import AskrelError, OnError, raise_error
 from askrel.querify.frame import FrameType
 from askrel.querify.relation import clean_name, listed, located, lower_keys
 from askrel.records import Frame, Framed, Span
+from askrel.tables.objects import json_lines
 from askrel.text import find
 
 _SHAPE = '{"text": "…", "frames": [{"frame": "purchase", "trigger": "bought", "roles": {"buyer": "Acme"}}]}'
@@ -19,7 +19,7 @@ _KEYS = {"frame", "trigger", "roles", "score", "document"}  # As `--format frame
 
 def read_framed(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[Framed]:
     """A span is its words, or its `start` and `end`. A frame without a trigger is the text's intent."""
-    for place, row in files.json_lines(path, on_error=on_error):
+    for place, row in json_lines(path, on_error=on_error):
         try:
             with located(place):
                 framed = _framed(lower_keys(row))

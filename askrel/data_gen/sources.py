@@ -81,10 +81,10 @@ def read_wikireading(
             if not (cells := _cells(row, on_error)):
                 continue
             if (text := (cells["subject"], cells["document"])) != last:
-                upsert = (
-                    "INSERT INTO texts VALUES (NULL, ?, ?) ON CONFLICT DO UPDATE SET id = id RETURNING id"
-                )
-                last, key = text, database.execute(upsert, text).fetchone()[0]
+                database.execute("INSERT OR IGNORE INTO texts VALUES (NULL, ?, ?)", last := text)
+                [key] = database.execute(
+                    "SELECT id FROM texts WHERE (entity, document) = (?, ?)", text
+                ).fetchone()
             database.execute(
                 "INSERT INTO claims VALUES (?, ?, ?)", (key, cells["relation"], json.dumps(cells["object"]))
             )

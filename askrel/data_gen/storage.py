@@ -102,12 +102,10 @@ def writing_examples(folder: Path) -> Iterator[Callable[[Example], None]]:
 
 def write_examples(examples: Iterable[Example], folder: Path) -> Counter[str]:
     """Stream examples into a new folder, and count them by kind."""
-    kinds: Counter[str] = Counter()
     with writing_examples(folder) as add:
         for example in examples:
-            kinds[example.kind] += 1
             add(example)
-    return kinds
+    return Counter(read_json(folder / MANIFEST, "manifest", dict)["examples"])
 
 
 def write_manifest(folder: Path, facts: Mapping[str, Any]) -> None:

@@ -34,9 +34,8 @@ VERSION = 1
 MAX_CHARS = 5_000_000
 
 _DEEP_KEY = re.compile(r"""\.(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){100}""")
-_STRAYS = {  # What editors put in, as the last thing that the parser read.
-    "[“”„‘’«]$": 'Replace the curly quotes with straight ones: "',
-    '^[^"]*"[^"]*”[^"]*$': 'Replace the curly closing quote with a straight one: "',
+_STRAYS = {  # What editors put in, as it shows in a line up to the fault.
+    "[“”]|[„‘’«]$": 'Replace the curly quotes around text with straight ones, as in "text"',
     r"[^\S \t]$": "Replace the no-break space there with a plain one",
     "^`$": "Remove the lines that begin with ```",
 }
@@ -56,6 +55,11 @@ class Schema:
         types: Mapping[str, Sequence[str]] | None = None,
         frames: Iterable[FrameType] | Mapping[str, FrameType] = (),
     ) -> None:
+        if isinstance(relations, str | Path):
+            raise AskrelError(
+                f"Schema() takes relations, not {reprlib.repr(str(relations))}. Use Schema.load(path),"
+                " Schema.loads(toml) or Schema.builtin(name)."
+            )
         self.types = {}
         for name, questions in (types or {}).items():
             self._add_type(name, questions)
@@ -249,7 +253,7 @@ def _syntax_message(error: str, text: str) -> str:
         before = text.split("\n")[int(at[1]) - 1][: int(at[2])]
         for stray, advice in _STRAYS.items():
             if re.search(stray, before):
-                return f"{place}: not valid TOML. {advice}."
+                return f"{place}: not valid TOML ({cause}). {advice}."
     if cause == "Cannot overwrite a value":
         return f"{place}: a key is given twice. Keep one, or begin a new [relations.NAME] table above it."
     return (

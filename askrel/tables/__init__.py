@@ -8,6 +8,7 @@ from askrel import files
 from askrel.errors import OnError, raise_error
 from askrel.tables.columns import Columns, Row
 from askrel.tables.delimited import Layout, delimited
+from askrel.tables.objects import json_objects, sniff_json
 from askrel.tables.sheets import rows_under_headers, worksheets
 
 __all__ = ["SUFFIXES", "Columns", "Layout", "Row", "json_rows", "read_rows", "read_table"]
@@ -42,7 +43,7 @@ def read_rows(
     elif suffix == ".xlsx":
         yield from rows_under_headers(worksheets(path), columns, on_error)
     else:
-        is_json, lines = files.sniff_json(files.raw_lines(path))
+        is_json, lines = sniff_json(files.raw_lines(path))
         if is_json or suffix in _JSON:
             yield from json_rows(lines, name, columns, on_error)
         else:
@@ -53,7 +54,7 @@ def read_rows(
 def json_rows(lines: files.Lines, name: str, columns: Columns, on_error: OnError) -> Iterator[Row]:
     """The rows of the JSON objects in the file called `name`."""
     keys, found = None, {}
-    for place, number, record in files.json_objects(lines, name, on_error):
+    for place, number, record in json_objects(lines, name, on_error):
         if record.keys() != keys:
             keys, found = record.keys(), columns.match(record)
         if all(role in found for role in columns.required):

@@ -1,8 +1,11 @@
 """Worksheets, and the rows under the header of any sheet of cells."""
 
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, islice, zip_longest
+from functools import partial
+from itertools import chain, count, dropwhile, zip_longest
+from operator import is_
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +30,7 @@ def worksheets(path: str | Path) -> Iterator[tuple[str, Iterator[Cells]]]:
             for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
                 if number > _EXCEL_ROWS:
                     raise AskrelError(f"{name}: more than {_EXCEL_ROWS:,} rows. Save it as CSV.")
-                # The library leaves Excel's spelling of a carriage return as it is.
-                yield (
-                    f"{name}, row {number}",
-                    [c.replace("_x000D_", "") if type(c) is str else c for c in row],
-                )
+                yield f"{name}, row {number}", _tidied(row)
 
     # The library warns of styles and extensions that it drops; no cell's value depends on them.
     warnings.filterwarnings("ignore", module="openpyxl")
@@ -46,6 +45,12 @@ def worksheets(path: str | Path) -> Iterator[tuple[str, Iterator[Cells]]]:
         book.close()
 
 
+def _tidied(row: Sequence[Any]) -> list[Any]:
+    """Without Excel's spelling of a carriage return, and the thousands of empty cells that a style adds."""
+    cells = [None, *dropwhile(partial(is_, None), reversed(row))]  # One stays: no row looks unsplit.
+    return [cell.replace("_x000D_", "") if isinstance(cell, str) else cell for cell in reversed(cells)]
+
+
 def rows_under_headers(
     sheets: Iterable[tuple[str, Iterator[Cells]]], columns: Columns, on_error: OnError
 ) -> Iterator[Row]:
@@ -55,7 +60,8 @@ def rows_under_headers(
     any_read = False
     for name, sheet in sheets:
         rows = (row for row in sheet if isinstance(row[1], AskrelError) or any(map(cell_text, row[1])))
-        if not (head := list(islice(rows, HEAD))):
+        head, _ = files.peek(rows, HEAD)
+        if not head:
             continue
         fitness, at = columns.find_header([cells for _, cells in head])
         place, header = head[at]
@@ -90,21 +96,24 @@ def _body(
     names: dict[str, None] = {}
     for index, name in enumerate(given, 1):
         names[name if name and name not in names else f"{name or 'column'} {index}"] = None
+    lone_is_short = not columns.ragged and any(found[role] != given[0] for role in columns.required)
     for place, cells in rows:
         if isinstance(cells, AskrelError):
-            next(numbers)
-            on_error(cells)
+            fault = str(cells)
         elif not columns.ragged and any(map(cell_text, cells[len(names) :])):
-            next(numbers)
-            on_error(
-                AskrelError(
-                    f"{place}: {len(cells)} cells under {len(names)} column names."
-                    " Name every column, and quote cells that hold the separator."
-                )
+            fault = (
+                f"{place}: {len(cells)} cells under {len(names)} column names."
+                " Name every column, and quote cells that hold the separator."
             )
-        elif not _repeats(cells, given):
-            keyed = zip(chain(names, (f"column {n}" for n in count(len(names) + 1))), cells, strict=False)
-            yield columns.row(place, next(numbers), dict(keyed), found)
+        elif len(cells) == 1 and lone_is_short and re.search("[\t,;|]", cell_text(cells[0])):
+            fault = f"{place}: the whole row is one cell. Separate its cells as the header does."
+        else:
+            if not _repeats(cells, given):
+                named = chain(names, (f"column {n}" for n in count(len(names) + 1)))
+                yield columns.row(place, next(numbers), dict(zip(named, cells, strict=False)), found)
+            continue
+        next(numbers)
+        on_error(AskrelError(fault))
 
 
 def _repeats(cells: Sequence[Any], header: Sequence[str]) -> bool:

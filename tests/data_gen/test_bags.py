@@ -15,7 +15,14 @@ def write(tmp_path, name, content):
     return tmp_path / name
 
 
-@pytest.mark.parametrize("content", [GIDS, "\ufeffGIDS, dev\r\n\r\n" + GIDS.replace("\n", "\r\n")])
+@pytest.mark.parametrize(
+    "content",
+    [
+        GIDS,
+        "e1_id\te2_id\te1\te2\trel\tsentence\n" + GIDS,
+        "\ufeffGIDS, dev\r\n\r\n" + GIDS.replace("\n", "\r\n"),
+    ],
+)
 def test_gids_rows_are_grouped_by_their_ids(tmp_path, content):
     first, second = read_bags(write(tmp_path, "dev.tsv", content))
     texts = '"Ada Byron left London .', "London bore Ada Byron ."

@@ -28,6 +28,9 @@ def written(tmp_path, name, content):
         ("a.tsv", "".join("\t".join(row) + "\n" for row in ROWS)),
         ("a.txt", "id\ttext\tlabel\n" + "".join("\t".join(row) + "\n" for row in ROWS)),
         ("a.csv", "Pairs\nLabel;ID;Sentence\n" + "".join(f'{c};{a};"{b}"\n' for a, b, c in ROWS)),
+        ("a.tsv", "Pairs\n" + "".join("\t".join(row) + "\n" for row in ROWS)),
+        ("a.txt", "".join('"' + '","'.join(row) + '"\n' for row in ROWS)),
+        ("a.txt", json.dumps([{"id": a, "text": b, "label": c} for a, b, c in ROWS])),
         ("a.jsonl", "".join(json.dumps({"id": int(a), "text": b, "label": c}) + "\n" for a, b, c in ROWS)),
     ],
 )
@@ -63,6 +66,7 @@ def test_a_file_without_pairs_or_labels_says_so(tmp_path):
         ("k.txt", KEY.replace("\t", "  ")),
         ("k.csv", "ID,Label\n" + "".join(f'{id},"{label}"\n,\n' for id, _, label in ROWS)),
         ("k.txt", OFFICIAL),
+        ("k.csv", "label;score;id\n" + "".join(f"{label};1;{id}\n" for id, _, label in ROWS)),
         ("k.jsonl", "".join(json.dumps({"id": id, "label": label}) + "\n" for id, _, label in ROWS)),
     ],
 )

@@ -1,8 +1,12 @@
 import json
+import os
+from pathlib import Path
 
 import pytest
 
 from askrel import AskrelError, Example
+from askrel.data_gen.questions import Questions
+from askrel.data_gen.sources import read_source
 from askrel.data_gen.storage import read_examples, replacing_folder, write_examples
 
 EXAMPLES = [
@@ -103,3 +107,69 @@ def test_a_folder_is_replaced_only_on_success_and_only_if_it_is_examples(tmp_pat
     (tmp_path / "e" / "notes.txt").write_text("mine")
     with pytest.raises(AskrelError, match="something other than examples"), replacing_folder(tmp_path / "e"):
         pass
+
+
+def test_a_device_or_the_working_folder_is_never_replaced(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(AskrelError, match="in use"), replacing_folder("."):
+        pass
+    os.mkfifo("pipe")
+    with pytest.raises(AskrelError, match="something other"), replacing_folder("pipe"):
+        pass
+
+
+def test_an_interrupt_while_folders_change_places_keeps_the_old_one(tmp_path, monkeypatch):
+    def rename(path, target):
+        if path.name == "new":
+            raise KeyboardInterrupt
+        path.replace(target)
+
+    write_examples(EXAMPLES, tmp_path / "e")
+    monkeypatch.setattr(Path, "rename", rename)
+    with pytest.raises(KeyboardInterrupt), replacing_folder(tmp_path / "e"):
+        pass
+    assert list(read_examples(tmp_path / "e")) == EXAMPLES
+
+
+ROWS = "r\tWho is XXX?\tAcme, Inc.\tIt is A, or B.\tA\tB\nr\tWhy XXX?\tAda\tNo reason.\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "a.tsv",
+            "# Test rows\nMay 2020\t\t\t\n\nrel\tq\tent\tsent\n" + ROWS.replace("\n", "\t\t\r\n\ufeff"),
+        ),
+        ("a.tsv", "Rows\nRelation\tQuestion\tEntity\tSentence\tAnswers\n" + ROWS),
+        ("a.txt", ROWS.replace("Acme, Inc.", '"Acme, Inc."').replace("It is A, or B.", '"It is A, or B."')),
+        (
+            "a.csv",
+            'Rows\nr,Who is XXX?,"Acme, Inc.","It is A, or B.",A,B\n,,,\nr,Why XXX?,Ada,No reason.,,\n',
+        ),
+        ("a.csv", ROWS.replace("\t", ";")),
+        (
+            "a.csv",
+            "id;text;subject;template;relation;answer 1;answer 2\n"
+            "1;It is A, or B.;Acme, Inc.;Who is {x}?;r;A;B\n2;No reason.;Ada;Why {x}?;r;;\n",
+        ),
+        (
+            "a.jsonl",
+            '{"relation": "r", "template": "Who is XXX?", "subject": "Acme, Inc.", "text": "It is A, or B.",'
+            ' "answers": ["A", "B"]}\n'
+            '{"relation": "r", "template": "Why XXX?", "subject": "Ada", "text": "No reason."}',
+        ),
+    ],
+)
+def test_uw_rows_as_people_save_them(name, content, tmp_path):
+    (tmp_path / "clean").write_text(ROWS)
+    (tmp_path / name).write_bytes(content.encode())
+    clean = list(read_examples(tmp_path / "clean"))
+    assert [each.answers for each in clean] == [("A", "B"), ()]
+    assert list(read_examples(tmp_path / name)) == list(read_source(tmp_path / name, Questions())) == clean
+
+
+def test_a_bad_first_row_is_not_taken_for_a_title(tmp_path):
+    (tmp_path / "a.tsv").write_text("r\tName it\tAda\tIt is A.\n" + ROWS)
+    with pytest.raises(AskrelError, match="line 1: the template has no XXX"):
+        list(read_examples(tmp_path / "a.tsv"))

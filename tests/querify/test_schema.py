@@ -69,6 +69,15 @@ def test_a_file_as_editors_save_it(tmp_path, start, end):
     assert Schema.load(path) == Schema.loads(FULL)
 
 
+def test_keys_in_any_letter_case():
+    assert Schema.loads(re.sub(r"(?m)^\[?\w+", lambda key: key[0].title(), FULL)) == Schema.loads(FULL)
+
+
+def test_a_path_is_not_a_schema():
+    with pytest.raises(AskrelError, match=r"Schema\.load\(path\)"):
+        Schema("schema.toml")
+
+
 def asking(question):
     return f'[relations.born_in]\nquestions = ["{question}"]'
 
@@ -109,6 +118,10 @@ def asking(question):
         (BORN + 'chains = [["born_in", "bron_in"]]', ["key 'chains'", "'bron_in'", "mean 'born_in'?"]),
         (BORN + "chains = [[]]", ["key 'chains'", "list of chains"]),
         (BORN + "subject = person", ["line 3", "not valid TOML", "quotes"]),
+        (BORN + "subject = “person”", ["line 3", "curly quotes"]),
+        (BORN + 'subject = "person”\n', ["line 3", "curly quotes"]),
+        (BORN + 'subject =\xa0"person"', ["line 3", "no-break space"]),
+        (BORN + 'Questions = "Who is {x}?"', ["'Questions'", "Did you mean 'questions'?"]),
         (BORN + BORN, ["line 3", "relation 'born_in' is defined twice"]),
         (BORN + 'questions = ["Who is {x}?"]\n', ["line 3", "given twice"]),
         (BORN + "chains = " + "[" * 5000, ["nested too deeply"]),

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from askrel import files
-from askrel.data_gen.corpora.parsing import read_json, record
+from askrel.data_gen.corpora.parsing import read_json, record, typed
 from askrel.data_gen.detokenise import detokenise, place_of
 from askrel.data_gen.labelled import Entity, LabelledText, Place, Triple
 from askrel.data_gen.twins import property_id, property_name
@@ -38,12 +38,10 @@ def _labelled(document: dict[str, Any], complete: bool) -> LabelledText:
         entities.append(Entity(name, tuple(sorted(found)), _TYPES.get(mentions[0]["type"], "other")))
     triples = []
     for label in document.get("labels", ()):
-        if not (0 <= label["h"] < len(entities) and 0 <= label["t"] < len(entities)):
+        head, tail, *evidence = (typed(n, int) for n in (label["h"], label["t"], *label.get("evidence", ())))
+        if max(head, tail) >= len(entities):
             raise ValueError("a label names an entity that is not in vertexSet")
-        relation, evidence = label["r"], tuple(label.get("evidence", ()))
-        triples.append(
-            Triple(label["h"], property_name(relation), label["t"], property_id(relation), evidence)
-        )
+        triples.append(Triple(head, property_name(label["r"]), tail, property_id(label["r"]), (*evidence,)))
     sentences: list[Place] = []
     for first, last in pairwise(firsts):  # An empty sentence keeps its index, which evidence refers to.
         reach = sentences[-1][1] if sentences else 0

@@ -10,6 +10,7 @@ from askrel.data_gen.detokenise import detokenise, place_of
 from askrel.data_gen.labelled import Entity, LabelledText, Place, Triple
 from askrel.data_gen.twins import property_id, property_name
 from askrel.errors import OnError, raise_error
+from askrel.tables.objects import json_lines
 
 _TYPES = {"PERSON": "person", "ORG": "organization", "DATE": "date"}
 _TYPES |= dict.fromkeys(["GPE", "LOC", "FAC"], "place")
@@ -34,7 +35,7 @@ def read_fewrel(path: str | Path, *, on_error: OnError = raise_error) -> Iterato
 
 
 def read_wiki80(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[LabelledText]:
-    for place, row in files.json_lines(path, on_error=on_error):
+    for place, row in json_lines(path, on_error=on_error):
         with record(place, "Wiki80", on_error):
             text, places = detokenise(row["token"])
             pair = [

@@ -9,10 +9,11 @@ from itertools import accumulate
 from pathlib import Path
 
 from askrel import files
-from askrel.data_gen.corpora.parsing import read_json, record
+from askrel.data_gen.corpora.parsing import read_json, record, typed
 from askrel.data_gen.detokenise import detokenise, place_of
 from askrel.errors import OnError, raise_error
 from askrel.records import Frame, Framed, Span
+from askrel.tables.objects import json_lines
 
 
 class _Tokens:
@@ -32,7 +33,7 @@ class _Tokens:
         """From each filler's role, first token and stop."""
         roles: dict[str, tuple[Span, ...]] = {}
         for role, first, stop in dict.fromkeys(map(tuple, filled)):
-            roles[role] = (*roles.get(role, ()), self.span(first, stop))
+            roles[typed(role, str)] = (*roles.get(role, ()), self.span(first, stop))
         return roles
 
 
@@ -54,19 +55,21 @@ def read_mtop(
                 elif tag != "O":
                     slots.append([tag[2:], index, index + 1])
             tokens = _Tokens(words.split(), natural)
-            yield Framed(tokens.text, (Frame(intents[intent], None, tokens.roles(slots)),))
+            yield Framed(tokens.text, (Frame(typed(intents[intent], str), None, tokens.roles(slots)),))
 
 
 def read_phee(
     path: str | Path, *, natural: bool = False, on_error: OnError = raise_error
 ) -> Iterator[Framed]:
     """JSON lines whose events are lists of first token, last token and label, the trigger first."""
-    for place, row in files.json_lines(path, on_error=on_error):
+    for place, row in json_lines(path, on_error=on_error):
         with record(place, "PHEE", on_error):
             tokens = _Tokens(row["sentence"], natural)
             frames = (
                 Frame(
-                    name, tokens.span(first, last + 1), tokens.roles((r, a, b + 1) for a, b, r in arguments)
+                    typed(name, str),
+                    tokens.span(first, last + 1),
+                    tokens.roles((r, a, b + 1) for a, b, r in arguments),
                 )
                 for (first, last, name), *arguments in row["event"]
             )
@@ -83,9 +86,10 @@ def read_conll04(
             places = [(entity["start"], entity["end"]) for entity in row["entities"]]
             tails: list[list[tuple]] = [[] for _ in places]
             for relation in row["relations"]:
-                tails[relation["head"]].append((relation["type"], *places[relation["tail"]]))
+                head, tail = typed(relation["head"], int), typed(relation["tail"], int)
+                tails[head].append((relation["type"], *places[tail]))
             frames = (
-                Frame(entity["type"], tokens.span(*place), tokens.roles(filled))
+                Frame(typed(entity["type"], str), tokens.span(*place), tokens.roles(filled))
                 for entity, place, filled in zip(row["entities"], places, tails, strict=True)
             )
             yield Framed(tokens.text, tuple(frames))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from askrel import files
-from askrel.data_gen.corpora.parsing import read_json, record
+from askrel.data_gen.corpora.parsing import read_json, record, typed
 from askrel.errors import OnError, raise_error
 from askrel.records import Example
 
@@ -21,7 +21,9 @@ def read_squad(path: str | Path, *, on_error: OnError = raise_error) -> Iterator
     paragraphs = []
     with record(name, "SQuAD", on_error):
         paragraphs = [
-            (item["context"], item["qas"]) for article in data["data"] for item in article["paragraphs"]
+            (typed(item["context"], str), typed(item["qas"], list))
+            for article in data["data"]
+            for item in article["paragraphs"]
         ]
     for number, (text, questions) in enumerate(paragraphs, 1):
         for index, question in enumerate(questions, 1):
@@ -30,7 +32,9 @@ def read_squad(path: str | Path, *, on_error: OnError = raise_error) -> Iterator
 
 
 def _example(text: str, question: dict[str, Any]) -> Example:
-    votes = Counter((answer["text"], answer["answer_start"]) for answer in question["answers"])
+    votes = Counter(
+        (typed(answer["text"], str), typed(answer["answer_start"], int)) for answer in question["answers"]
+    )
     asked = question["question"].strip()
     if not votes or question.get("is_impossible"):
         return Example("", asked, "", text, source="squad", kind="unanswerable")

@@ -7,12 +7,12 @@ from typing import Any
 
 import ftfy
 
-from askrel import files
 from askrel.data_gen.align import Claim, align
 from askrel.data_gen.corpora.parsing import record
 from askrel.data_gen.labelled import LabelledText
 from askrel.data_gen.twins import property_id
 from askrel.errors import OnError, raise_error
+from askrel.tables.objects import json_lines
 
 _YEAR_ONLY = re.compile(r"^0[01] January (?=\d{4}$)")
 _LOST_SCRIPT = re.compile(r" \((?:\w+: ?)?\)|(?<=\()(?:\w+: )?[,;] ")
@@ -21,7 +21,7 @@ _LOST_SCRIPT = re.compile(r" \((?:\w+: ?)?\)|(?<=\()(?:\w+: )?[,;] ")
 def read_tekgen(path: str | Path, *, on_error: OnError = raise_error) -> Iterator[LabelledText]:
     """Each distinct sentence, with all the file's triples for it."""
     sentences: dict[str, tuple[str, list[Claim]]] = {}
-    for place, row in files.json_lines(path, on_error=on_error):
+    for place, row in json_lines(path, on_error=on_error):
         with record(place, "TekGen", on_error):
             claims = [_claim(triple) for triple in row.get("triples", [row])]
             sentence = _LOST_SCRIPT.sub("", ftfy.fix_text(row["sent"])).strip()

@@ -1,9 +1,10 @@
 """From paths to documents: folders, formats, ids, and what cannot be read."""
 
+import logging
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -13,15 +14,18 @@ from askrel.errors import AskrelError, OnError, raise_error
 from askrel.extract.inputs import rows
 from askrel.extract.language import foreign_language
 from askrel.records import MAX_CHARACTERS, Document
+from askrel.tables.objects import sniff_json
+
+log = logging.getLogger(__name__)
 
 _MARKDOWN = (".md", ".markdown")
 _TEXT = (".txt", ".text", *_MARKDOWN)
 _HTML = (".html", ".htm", ".xhtml")
-SUFFIXES = (*_TEXT, *_HTML, ".pdf", ".docx", *tables.SUFFIXES)
+SUFFIXES = (*_TEXT, *_HTML, ".pdf", ".docx", ".eml", *tables.SUFFIXES)
 """The files that are read from a folder."""
 
-_FORMATS = "text, Markdown, HTML, PDF, DOCX, CSV, TSV, XLSX, JSONL or Parquet"
-_NOT_PLAIN = (".doc", ".rtf", ".odt", ".xls", ".ods", ".ppt", ".pptx", ".epub", ".eml", ".xml", ".zip")
+_FORMATS = "text, Markdown, HTML, PDF, DOCX, EML, CSV, TSV, XLSX, JSONL or Parquet"
+_NOT_PLAIN = (".doc", ".rtf", ".odt", ".xls", ".ods", ".ppt", ".pptx", ".epub", ".msg", ".xml", ".zip")
 # Hidden files, Office's lock files, and SQLite files such as a store kept beside its documents.
 _HIDDEN = re.compile(
     r"^(\.|~\$|(__MACOSX|Thumbs\.db|desktop\.ini)$)|\.(db|sqlite3?|askrel|store)(-wal|-shm|-journal)?$"
@@ -46,7 +50,7 @@ def read_documents(
     """Stream the documents in files, folders and stdin ("-").
 
     A missing path raises at once. A file, row or page that cannot be read goes to `on_error`, and so does
-    a document that is skipped because its id is taken or, with `english_only`, it is in another language.
+    a row whose id its file has had already or, with `english_only`, a document in another language.
     A `subject_column` of "title" also makes a whole file's title its subject.
     """
     given = [str(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
@@ -55,13 +59,16 @@ def read_documents(
             raise AskrelError(f"{files.label(path)}: no such file or folder. Check the path.")
     columns = rows.columns(text_column, id_column, subject_column)
     documents: Iterator[Document]
-    documents = chain.from_iterable(_read(path, columns, on_error) for path in list_files(given, on_error))
+    listed = list_files(given, on_error, log.warning)
+    documents = chain.from_iterable(_read(path, columns, on_error) for path in listed)
     if subject_column and subject_column.casefold() == "title":
         documents = map(_about_its_title, documents)
     return _admitted(documents, english_only, on_error)
 
 
-def list_files(paths: list[str], on_error: OnError = lambda error: None) -> Iterator[str]:
+def list_files(
+    paths: list[str], on_error: OnError = lambda _: None, on_notice: Callable[[str], None] = lambda _: None
+) -> Iterator[str]:
     """Each file once, however many paths and links lead to it."""
     seen: set[str] = set()
     skipped: list[str] = []
@@ -87,17 +94,21 @@ def list_files(paths: list[str], on_error: OnError = lambda error: None) -> Iter
         for name in names:
             yield from walk(f"{path.rstrip('/' + os.sep)}/{name}", named=False)
 
-    for path in paths:
-        yield from walk(path, named=True)
+    found = False
+    for file in chain.from_iterable(walk(path, named=True) for path in paths):
+        found = True
+        yield file
     if skipped := [path for path in skipped if os.path.realpath(path) not in seen]:
         kinds = Counter(files.suffix(path) or "with no ending" for path in skipped)
         counts = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common(6))
-        on_error(
-            AskrelError(
-                f"Skipped {len(skipped)} unsupported file{'s' * (len(skipped) > 1)} ({counts}),"
-                f" such as {files.label(skipped[0])}. Save those with text as {_FORMATS}."
-            )
+        summary = (
+            f"Skipped {len(skipped)} unsupported file{'s' * (len(skipped) > 1)} ({counts}),"
+            f" such as {files.label(skipped[0])}. Save those with text as {_FORMATS}."
         )
+        if found:
+            on_notice(summary)
+        else:
+            on_error(AskrelError(summary))
 
 
 def _read(path: str, columns: tables.Columns, on_error: OnError) -> Iterator[Document]:
@@ -146,6 +157,10 @@ def _documents_in(path: str, columns: tables.Columns, on_error: OnError) -> Iter
         from askrel.extract.inputs.pdf import read_pdf
 
         yield read_pdf(path, on_error)
+    elif suffix == ".eml":
+        from askrel.extract.inputs.mail import read_mail
+
+        yield read_mail(path)
     elif suffix in _NOT_PLAIN:
         raise AskrelError(f"{name}: {suffix} files are not supported. Save it as {_FORMATS}.")
     else:
@@ -154,7 +169,7 @@ def _documents_in(path: str, columns: tables.Columns, on_error: OnError) -> Iter
 
 def _json_or_text(path: str, columns: tables.Columns, on_error: OnError) -> Iterator[Document]:
     """Stdin, or a file whose name does not tell."""
-    name, (is_json, lines) = files.label(path), files.sniff_json(files.raw_lines(path))
+    name, (is_json, lines) = files.label(path), sniff_json(files.raw_lines(path))
     if is_json:
         yield from rows.documents(tables.json_rows(lines, name, columns, on_error), name, on_error)
     else:
@@ -171,12 +186,11 @@ def _admitted(documents: Iterable[Document], english_only: bool, on_error: OnErr
     sources: dict[str, str | None] = {}
     for document in documents:
         place = document.id if document.id == document.source else f"{document.source}, id {document.id!r}"
+        if sources.get(document.id, document.source) != document.source:  # Tables often count from 1.
+            document = replace(document, id=f"{document.source}:{document.id}")
         if document.id in sources:
             on_error(
-                AskrelError(
-                    f"{place}: skipped, because a document in {sources[document.id]} has the same id."
-                    " Give each its own."
-                )
+                AskrelError(f"{place}: skipped, because an earlier row has the same id. Give each its own.")
             )
             continue
         sources[document.id] = document.source

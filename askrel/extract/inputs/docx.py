@@ -1,11 +1,13 @@
 """The text of a Word file as it reads with its changes accepted, with a blank line between blocks."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from askrel import files
 from askrel.errors import AskrelError
+from askrel.extract.inputs.layout import table_row
 from askrel.records import Document
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -14,6 +16,7 @@ _UNSEEN = (
     *(f"{_W}del", f"{_W}moveFrom", f"{_W}pPr"),
     "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",  # A second copy of a text box.
 )
+_CELLS = (f"{_W}tc", f"{_W}sdt", f"{_W}customXml")
 _NOTES = ("/footnotes", "/endnotes")
 
 
@@ -47,9 +50,11 @@ def _blocks(element: Any) -> Iterator[str]:
             for box in boxes:
                 yield from _blocks(box)
         elif child.tag == f"{_W}tr":
-            cells = [list(_blocks(cell)) for cell in child]
-            blocks = [block for cell in cells for block in cell]
-            yield from [" | ".join(blocks)] if max(map(len, cells), default=0) == 1 else blocks
+            cells = [list(_blocks(cell)) for cell in child if cell.tag in _CELLS]
+            if max(map(len, cells), default=0) == 1:
+                yield table_row(["".join(cell) for cell in cells])
+            else:
+                yield from chain.from_iterable(cells)
         elif child.tag not in _UNSEEN:
             yield from _blocks(child)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from askrel import files
 from askrel.errors import AskrelError
+from askrel.extract.inputs.layout import table_row
 from askrel.records import Document
 from askrel.text import collapse
 
@@ -13,22 +14,8 @@ MAX_DEPTH = 10_000
 _UNSEEN = {"script", "style", "noscript", "template", "svg", "nav", "select", "button", "iframe", "rt"}
 _BLOCKS = {
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl"),
-    *(
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-    ),
-    *("hr", "legend", "li", "main", "ol", "p", "pre", "section", "summary", "table", "title", "tr", "ul"),
+    *("dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "hr"),
+    *("header", "legend", "li", "main", "ol", "p", "pre", "section", "summary", "table", "title", "tr", "ul"),
 }
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _CELL = "\0"
@@ -36,16 +23,19 @@ _CELL = "\0"
 
 
 def read_html(path: str | Path) -> Document:
-    from lxml import etree
     from w3lib.encoding import html_to_unicode
 
-    name = files.label(path)
     with files.parsing(path, "HTML"):
         _, markup = html_to_unicode(None, files.read_bytes(path, files.MAX_TEXT))
-        files.check_text(markup, name)
-        page = _Page(name)
-        parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
-        etree.fromstring(markup.encode() or b" ", parser)
+        return visible(markup, files.label(path))
+
+
+def visible(markup: str, name: str) -> Document:
+    from lxml import etree
+
+    files.check_text(markup, name)
+    page = _Page(name)
+    etree.fromstring(markup.encode() or b" ", etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True))
     if not page.blocks and page.has_media:
         raise AskrelError(
             f"{name}: only scripts or pictures, and no text. Save the page as a browser shows it."
@@ -99,10 +89,14 @@ class _Page:
         self.end_block()
 
     def end_block(self, tag: str = "") -> None:
-        cells = "".join(self.pieces).replace("\xad", "").split(_CELL)
+        before, *cells = map(_tidied, "".join(self.pieces).replace("\xad", "").split(_CELL))
         self.pieces.clear()
-        text = " | ".join(cell.strip() for cell in cells if cell.strip())
+        text = table_row([before, *cells] if before else cells)
         if text and tag in ("title", "h1"):
             self.titles.setdefault(tag, collapse(text))
         if text and tag != "title":
-            self.blocks.append(re.sub(r"\n{3,}", "\n\n", "\n".join(map(collapse, text.split("\n")))))
+            self.blocks.append(text)
+
+
+def _tidied(text: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(map(collapse, text.strip().split("\n"))))

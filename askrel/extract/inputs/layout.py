@@ -1,4 +1,4 @@
-"""From a PDF's lines to running text: paragraphs, broken words, and headers and footers."""
+"""From layout to running text: tables' rows, and a PDF's paragraphs, broken words, headers and footers."""
 
 import re
 from collections import Counter
@@ -23,6 +23,11 @@ class Line(NamedTuple):
     height: float
     """How far up the page its baseline is."""
     size: float
+
+
+def table_row(cells: Sequence[str]) -> str:
+    """Empty cells keep the others under their headers. A lone filled cell is layout, and stands bare."""
+    return (" | " if sum(map(bool, cells)) > 1 else "").join(cells)
 
 
 def join_pages(pages: Sequence[Sequence[Line]]) -> tuple[str, tuple[int, ...]]:

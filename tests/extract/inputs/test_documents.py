@@ -1,5 +1,6 @@
 import io
 import json
+import logging
 import subprocess
 import sys
 from pathlib import Path
@@ -42,6 +43,7 @@ def test_text_is_passed_as_given():
         ('---\ndate: 1\ntitle: "Ada"\n---\n# Life', "Ada"),
         ("---\r\ndate: 1\r\n---\r\n\r\n# Ada\r\n", "Ada"),
         ("Ada\n===\n", "Ada"),
+        ("---\rTitle: Ada\r---\r", "Ada"),
         ("# C#\n", "C#"),
         ("Words.\n# Later", None),
     ],
@@ -50,7 +52,8 @@ def test_markdown_titles(text, title):
     assert read(write("a.md", text))[0][0].title == title
 
 
-def test_a_folder_is_sorted_and_its_unsupported_files_are_one_report():
+def test_a_folder_is_sorted_and_its_unsupported_files_are_one_notice(caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("askrel"), "propagate", True)
     for name in (
         "d/b.txt",
         "d/a/z.md",
@@ -62,9 +65,11 @@ def test_a_folder_is_sorted_and_its_unsupported_files_are_one_report():
     ):
         write(name, "Words.")
     Path("d/a/loop").symlink_to("..")
-    documents, [error] = read("d/", "d/b.txt")
+    documents, [] = read("d/", "d/b.txt")
     assert [document.id for document in documents] == ["d/a/z.md", "d/b.txt"]
-    assert "2 unsupported files (2 .png), such as d/1.png" in error
+    assert "2 unsupported files (2 .png), such as d/1.png" in caplog.text
+    write("pictures/1.png", "")
+    assert "1 unsupported file" in read("pictures")[1][0]
 
 
 def test_a_missing_path_fails_before_any_work():
@@ -202,3 +207,53 @@ def test_an_overlong_document_is_skipped_and_the_next_is_read(tmp_path):
 def test_a_table_pasted_with_its_markdown_fence(tmp_path):
     (tmp_path / "a.csv").write_text("```csv\ntext,id\nAda wrote notes.,1\n```\n")
     assert [each.text for each in read_documents([tmp_path / "a.csv"])] == ["Ada wrote notes."]
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "a.data"])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        json.dumps,
+        lambda rows: json.dumps(rows, indent=2),
+        lambda rows: "\r\n".join(json.dumps(row, indent=2) for row in rows),
+        lambda rows: "".join(f"{json.dumps(row)},\n" for row in rows),
+    ],
+)
+def test_json_in_another_shape_is_read_like_jsonl(name, saved):
+    documents, errors = read(write(name, saved([{"text": "A."}, {"Text": "B."}])))
+    assert ([(each.id, each.text) for each in documents], errors) == (
+        [(f"{name}#1", "A."), (f"{name}#2", "B.")],
+        [],
+    )
+
+
+def test_a_fault_in_spread_json_is_placed():
+    assert "a.json, line 4: not valid JSON" in read(write("a.json", '[\n\n{"text": "A."},\n{text}]'))[1][0]
+
+
+def test_a_list_as_pandas_saves_it():
+    [document], _ = read(write("a.csv", """text,subjects\nA.,"['Acme, Inc.', ""O'Neil""]"\n"""))
+    assert document.subjects == ("Acme, Inc.", "O'Neil")
+
+
+def test_tables_that_both_count_from_one_are_both_read():
+    documents, [error] = read(write("a.csv", "id,text\n1,A\n"), write("b.csv", "id,text\n1,B\n2,C\n1,D\n"))
+    assert [(each.id, each.text) for each in documents] == [("1", "A"), ("b.csv:1", "B"), ("2", "C")]
+    assert "b.csv, id '1': skipped" in error
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "\nZoë came.",
+        "Content-Type: text/plain; charset=l1\nContent-Transfer-Encoding: quoted-printable\n\nZo=EB came.",
+        "Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/html\n\n<p>Zoë came.\n--b--",
+    ],
+)
+def test_an_email(body):
+    [document], _ = read(write("a.eml", f"From: ann@example.org\nSubject: =?utf-8?q?Caf=C3=A9?=\n{body}"))
+    assert (document.text, document.title, document.meta) == (
+        "Zoë came.",
+        "Café",
+        {"from": "ann@example.org"},
+    )

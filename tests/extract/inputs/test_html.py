@@ -20,7 +20,7 @@ def test_blocks_and_only_visible_text(tmp_path):
     )
     assert document.title == "Ada & Co"
     assert document.text.split("\n\n") == [
-        *("Life", "Zoë Lovelace was born in London.", "One", "Two\nlines", "Born | 1815", "Died | 1852"),
+        *("Life", "Zoë Lovelace was born in London.", "One", "Two\nlines", "Born | 1815", "Died |  | 1852"),
         *("a", "b", "End"),
     ]
 
