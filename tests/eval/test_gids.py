@@ -1,43 +1,18 @@
-import random
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from askrel import Schema
-from askrel.data_gen.corpora.gids import RELATIONS
 from askrel.eval import bag_baselines, gids, gids_members
 from askrel.eval.bag_networks import KINDS, BagNetwork
 from askrel.records import Pair
-
-VERBS = ["visited", "died in", "studied at", "was born in", "earned a"]
-
-
-def write_part(path, count):
-    rng, rows = random.Random(count), []
-    for n in range(count):
-        name, kind = rng.choice(["Ada_Ray", "Bo_Li", "Cy_Fox"]), n % 5
-        label, object = ["NA", *RELATIONS][kind], "BSc" if kind == 4 else rng.choice(["Yale", "Oxford"])
-        rows.append(f"/m/{n}\t/m/x\t{name}\t{object}\t{label}\t{name} {VERBS[kind]} {object} . ###END###\n")
-    path.write_text("".join(rows))
-
-
-def write_published(path):
-    """EA knows the truth, and the other two guess."""
-    rng = random.Random(0)
-    rows = [["bag", "gold", *(f"{model}_{n}" for model in ("BGWA", "EA", "PCNN") for n in range(5))]]
-    for bag in range(60):
-        known = [float(n == bag % 5) for n in range(5)]
-        rows.append([bag, bag % 5, *(rng.random() for _ in known), *known, *(rng.random() for _ in known)])
-    path.write_text("".join("\t".join(map(str, row)) + "\n" for row in rows))
+from tests.corpora import write_gids
 
 
 @pytest.fixture
 def data(tmp_path):
-    (tmp_path / "published").mkdir()
-    for name, count in (("dev", 30), ("test", 10)):
-        write_part(tmp_path / f"{name}.tsv", count)
-        write_published(tmp_path / f"published/{name}_bag_probs.tsv")
+    write_gids(tmp_path)
     return tmp_path
 
 

@@ -1,5 +1,3 @@
-import gzip
-import json
 from random import Random
 
 import pytest
@@ -9,8 +7,7 @@ from askrel.data_gen.course import course, cropped
 from askrel.eval import xquad
 from askrel.eval.overlap import exact_and_f1
 from askrel.records import Example
-
-TEXT = "It rained all day. Ida Moss founded Acme in Leeds. Nobody founded anything else. Lev slept."
+from tests.corpora import PARAGRAPH, write_xquad
 
 
 @pytest.mark.parametrize(
@@ -30,7 +27,7 @@ def test_overlap(predicted, gold, language, expected):
 
 
 def test_a_cropped_question_keeps_its_answer_in_place():
-    example = Example("", "Who founded Acme?", "", TEXT, ("Ida Moss",), (TEXT.index("Ida"),))
+    example = Example("", "Who founded Acme?", "", PARAGRAPH, ("Ida Moss",), (PARAGRAPH.index("Ida"),))
     lessons = [lesson for seed in range(60) for lesson in cropped(example, Random(seed))]
     assert all(each.text.startswith("Ida Moss", each.starts[0]) for each in lessons if each.answers)
     assert {each.text for each in lessons if not each.answers} == {"Nobody founded anything else."}
@@ -39,25 +36,7 @@ def test_a_cropped_question_keeps_its_answer_in_place():
 
 @pytest.fixture
 def data(tmp_path):
-    def squad(name, count):
-        answer = {"text": "Ida Moss", "answer_start": TEXT.index("Ida")}
-        questions = [{"question": "Who founded Acme?", "answers": [answer]}]
-        paragraphs = [{"context": f"{TEXT} Day {n} ended.", "qas": questions} for n in range(count)]
-        (tmp_path / name).write_bytes(
-            gzip.compress(json.dumps({"data": [{"paragraphs": paragraphs}]}).encode())
-        )
-
-    for name in ("squad", "xquad", "uw"):
-        (tmp_path / name).mkdir()
-    squad("squad/v1_train_sample.json.gz", 8)
-    squad("xquad/xquad.en.json.gz", 2)
-    (tmp_path / "never-train.tsv").write_text("P84\tarchitect\n")
-    (tmp_path / "uw/templates.tsv").write_text("P112\tfounder\tWho founded XXX?\n")
-    (tmp_path / "uw/rows.tsv").write_text(
-        "architect\tWho drew XXX?\tElm Hall\tIda drew and founded Elm Hall.\tIda\n"
-        "founder\tWho founded XXX?\tElm Hall\tIda drew and founded Elm Hall.\tIda\n"
-        "founder\tWho founded XXX?\tAcme\tLev founded Acme.\tLev\n"
-    )
+    write_xquad(tmp_path)
     return tmp_path
 
 
@@ -69,7 +48,7 @@ def test_the_course_has_no_closed_relation_and_no_dev_paragraph(data):
 
 def test_the_reproduction_trains_measures_and_resumes(data, tiny_checkpoint, monkeypatch):
     monkeypatch.setitem(xquad.SETTINGS, "frozen", 0)
-    monkeypatch.setattr("askrel.rcmodel.runtime._load_compiled", lambda *_: None)  # Compiling is slow.
+    monkeypatch.setattr("askrel.rcmodel.runtime.compiled", lambda _: data)  # No graph: compiling is slow.
     run = {"languages": ["en"], "base": str(tiny_checkpoint)}
     results = xquad.reproduce(data, data / "out", **run)
     assert results.splitlines()[-1].startswith("| en, 2 |") and results.endswith("| 100.0 |")
