@@ -6,8 +6,10 @@ import signal
 import sys
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from traceback import walk_stack
+from types import FrameType
 from typing import NoReturn
 
 from askrel.errors import AskrelError, is_out_of_memory
@@ -21,13 +23,14 @@ def guarded() -> Iterator[None]:
     """Around a whole command. A signal ends it silently, and what the user can mend in one line."""
     signals: list[int] = []
 
-    def stop(number: int, _: object) -> NoReturn:
+    def stop(number: int, frame: FrameType | None) -> None:
         signals.append(number)
-        sys.unraisablehook = lambda _: None  # The exit may be raised inside a destructor.
-        deadline = threading.Timer(_GRACE, os._exit, [128 + number])
-        deadline.daemon = True
-        deadline.start()
-        sys.exit(128 + number)
+        _later(_GRACE, os._exit, 128 + number)
+        if any(_is_torch_import(each) for each, _ in walk_stack(frame)):
+            _later(0.05, signal.raise_signal, number)  # There, an exception can abort Python.
+        else:
+            sys.unraisablehook = lambda _: None  # This may be inside a destructor.
+            sys.exit(128 + number)
 
     for number in (signal.SIGINT, signal.SIGTERM):
         if signal.getsignal(number) != signal.SIG_IGN:
@@ -40,7 +43,7 @@ def guarded() -> Iterator[None]:
         finally:
             sys.stdout.flush()
     except BaseException as error:
-        if signals:  # An import that is cut short raises an error of its own.
+        if signals:  # A library may have made an error of its own of the exit.
             _leave(128 + signals[0])
         if isinstance(error.__context__ if isinstance(error, SystemExit) else error, BrokenPipeError):
             _leave(_CLOSED_PIPE)
@@ -51,6 +54,16 @@ def guarded() -> Iterator[None]:
         with suppress(OSError):
             complain(line)
         _leave(1)
+
+
+def _is_torch_import(frame: FrameType) -> bool:
+    return (frame.f_globals.get("__name__"), frame.f_code.co_name) == ("torch", "<module>")
+
+
+def _later(seconds: float, action: Callable[[int], None], argument: int) -> None:
+    timer = threading.Timer(seconds, action, [argument])
+    timer.daemon = True
+    timer.start()
 
 
 def _explain(error: BaseException) -> str | None:

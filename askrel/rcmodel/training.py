@@ -74,7 +74,7 @@ class Training:
         self.out.mkdir(parents=True, exist_ok=True)
         lock = self.out / "resume-lock"
         try:
-            with FileLock(lock, blocking=False):
+            with FileLock(lock).acquire(blocking=False):
                 yield
         except Timeout:
             raise AskrelError(f"{self.out}: another training is writing here. Name another folder.") from None

@@ -68,6 +68,14 @@ def test_a_signal_tidies_up_and_is_silent_even_if_it_becomes_another_error(name,
     assert (done.returncode, done.stdout, done.stderr) == (status, "tidied\n", "")
 
 
+def test_a_signal_waits_for_the_end_of_torchs_import(tmp_path):
+    (tmp_path / "torch.py").write_text(
+        "import signal; signal.raise_signal(signal.SIGINT); print('whole', flush=True)"
+    )
+    done = run_guarded(f" import sys; sys.path[0] = {str(tmp_path)!r}; import torch\n while True: pass")
+    assert (done.returncode, done.stdout, done.stderr) == (130, "whole\n", "")
+
+
 def test_running_out_of_memory_is_one_line_and_a_bug_is_not_hidden():
     assert run_guarded(" bytes(1 << 60)").stderr.startswith("askrel: Out of memory.")
     assert "ZeroDivisionError" in run_guarded(" 1 / 0").stderr
