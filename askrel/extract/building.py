@@ -83,7 +83,10 @@ def build_claims(db: Connection, *, temporary: bool) -> None:
 
 
 def relations(db: Connection) -> dict[str, Relation]:
-    return {name: Relation.from_dict(name, table) for name, table, _ in reads.relations(db)}
+    return {
+        name: Relation.from_dict(name, {key: value for key, value in table.items() if key != reads.FRAMED})
+        for name, table, _ in reads.relations(db)
+    }
 
 
 def thresholds(db: Connection, *, defaults: bool) -> dict[str, float]:

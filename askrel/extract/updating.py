@@ -40,7 +40,8 @@ def add(
     listed = extractor.names.spellings if extractor.names else ()
     with writing(db):
         for name, relation in relations.items():
-            reads.save_relation(db, name, relation.to_dict(), extractor.threshold)
+            framed = {} if name in extractor.schema.relations else {reads.FRAMED: True}
+            reads.save_relation(db, name, relation.to_dict() | framed, extractor.threshold)
     keys: dict[int, None] = {}
     waiting: deque[list[str]] = deque()
     read = 0

@@ -14,6 +14,9 @@ from askrel.records import Document, Evidence, Fact
 from askrel.store import choices
 from askrel.store.database import Connection, Stale, mark
 
+FRAMED = "framed"
+"""The key that marks the table of a frame or a role, whose questions the store does not keep."""
+
 _EVIDENCE_FIELDS = [field.name for field in fields(Evidence)]
 _CANDIDATES = """
     SELECT document, place, id, meta, relation, candidates.* FROM current_reads

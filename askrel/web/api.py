@@ -120,7 +120,7 @@ def _documents(body: ExtractBody, *, english_only: bool) -> list[Document]:
         raise AskrelError('Give either "text" or "documents".')
     given = (DocumentBody(text=each) if isinstance(each, str) else each for each in body.documents)
     documents = [
-        Document(each.id or str(n), each.text, _names(each.subjects), meta=each.model_extra or {})
+        Document(each.id or str(n), each.text, _names(each.subjects), meta=each.meta)
         for n, each in enumerate(given)
     ]
     counts = Counter(document.id for document in documents)

@@ -45,7 +45,13 @@ def create_app(
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None, "tryItOutEnabled": True},
         default_response_class=Reply,
-        exception_handlers={AskrelError: _mendable, RequestValidationError: _malformed, QueueFull: _busy},
+        exception_handlers={
+            AskrelError: _mendable,
+            OSError: _mendable,
+            RequestValidationError: _malformed,
+            400: _unreadable,
+            QueueFull: _busy,
+        },
     )
     app.add_middleware(Guard, host=host, token=token)
     app.include_router(
@@ -65,7 +71,7 @@ def create_app(
     return app
 
 
-async def _mendable(request: Request, error: AskrelError) -> Reply:
+async def _mendable(request: Request, error: Exception) -> Reply:
     return Reply({"detail": str(error)}, 422)
 
 
@@ -77,6 +83,10 @@ async def _malformed(request: Request, error: RequestValidationError) -> Reply:
         f"{'.'.join(map(str, each['loc'][1:]))[:80] or 'body'}: {each['msg']}." for each in error.errors()[:3]
     )
     return Reply({"detail": f"{' '.join(faults)} /docs describes the request."}, 422)
+
+
+async def _unreadable(request: Request, error: Exception) -> Reply:
+    return Reply({"detail": "The body is not UTF-8, or is nested too deeply. Send plain JSON."}, 422)
 
 
 async def _busy(request: Request, error: QueueFull) -> Reply:

@@ -51,7 +51,7 @@ class Query(Body):
 
 
 class Judged(Body):
-    judged: list[tuple[float, bool]]
+    judged: list[tuple[Probability, bool]]
     precision: Probability
 
 

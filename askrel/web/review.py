@@ -14,7 +14,7 @@ from askrel.extract.conclusions import conclude
 from askrel.extract.extractor import Extractor
 from askrel.extract.knowledge import KnowledgeBase
 from askrel.records import Document, Fact
-from askrel.store import choices, graph
+from askrel.store import choices, graph, reads
 from askrel.store.choices import Triple
 from askrel.store.database import Connection
 from askrel.store.records import fact_to_dict
@@ -37,12 +37,12 @@ class Review(KnowledgeBase):
     """A store, in pieces that a page can hold."""
 
     def relations(self) -> dict[str, dict[str, Any]]:
-        """Each relation's schema table, and the threshold in force."""
+        """Each relation's schema table, and the threshold in force. A frame or a role has no table."""
         with self.snapshot() as db:
             thresholds = building.thresholds(db, defaults=True)
             return {
-                name: {"table": relation.to_dict(), "threshold": thresholds[name]}
-                for name, relation in building.relations(db).items()
+                name: {"table": None if reads.FRAMED in table else table, "threshold": thresholds[name]}
+                for name, table, _ in reads.relations(db)
             }
 
     def candidates(self, relation: str) -> Listing:

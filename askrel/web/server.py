@@ -1,11 +1,15 @@
 """Listening on a port."""
 
+import asyncio
 import socket
+from contextlib import suppress
 
 import uvicorn
 from fastapi import FastAPI
+from starlette.types import Receive, Scope, Send
 
 from askrel.errors import AskrelError
+from askrel.web.shapes import Reply
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -32,6 +36,21 @@ def address(listener: socket.socket) -> str:
 
 def make_server(app: FastAPI) -> uvicorn.Server:
     """Start it with `.run([listener])`."""
+
+    async def stoppable(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await app(scope, receive, send)
+        except asyncio.CancelledError:  # The request has outlasted Ctrl-C. Uvicorn would print a traceback.
+            with suppress(RuntimeError):  # The reply may have begun.
+                await Reply({"detail": "The server was stopped. Send this again."}, 503)(scope, receive, send)
+
     return uvicorn.Server(
-        uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=3)
+        uvicorn.Config(
+            stoppable,
+            log_level="warning",
+            ws="none",
+            lifespan="off",
+            proxy_headers=False,
+            timeout_graceful_shutdown=1,
+        )
     )

@@ -44,6 +44,11 @@ class DocumentBody(BaseModel):
     text: str
     subjects: _Subjects = None
 
+    @property
+    def meta(self) -> dict[str, Any]:
+        """NaN, which Python and pandas write for no value, is null."""
+        return json.loads(json.dumps(self.model_extra), parse_constant=lambda _: None)
+
 
 class ExtractBody(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"text": _TEXT, "relations": ["educated_at"]}]})

@@ -3,7 +3,7 @@ import { $, build, html, spoken } from "../shared/elements.js";
 import { button, expandSubject } from "./parts.js";
 import { examples } from "./examples.js";
 import { call } from "./server.js";
-import { X, adopt, emit, finished, inStore, on, showRelation, state, table } from "./state.js";
+import { X, adopt, emit, finished, inStore, missingNote, on, showRelation, state, table } from "./state.js";
 import { SAMPLE } from "./sample.js";
 
 const inputs = () => [...$("questions").querySelectorAll("input")];
@@ -118,11 +118,11 @@ function tryOnSentences() {
 
 function render() {
   const own = table();
-  $("name").textContent = own ? spoken(state.relation) : "No relation yet";
+  $("name").textContent = state.relation === null ? "No relation yet" : spoken(state.relation);
   $("name").title = own?.description ?? "";
   $("types").replaceChildren(...(own ? [typeChoice("subject"), "→", typeChoice("object")] : []));
   $("questions").replaceChildren(...(own?.questions ?? []).map(questionRow));
-  $("hint").textContent = own || inStore() ? "" : "Name a relation under Relations to begin.";
+  $("hint").textContent = own ? "" : missingNote();
   $("suggestions").replaceChildren();
   $("editing").hidden = $("remove").hidden = inStore() || !own;
   $("try").hidden = !inStore() || !own;

@@ -4,7 +4,7 @@ import { addQuestion } from "./editor.js";
 import { examples } from "./examples.js";
 import { expandSubject, isolated, length, marked, meter, paragraph } from "./parts.js";
 import { call, coalesced, toast } from "./server.js";
-import { adopt, finished, inStore, on, state, table, threshold } from "./state.js";
+import { adopt, finished, inStore, missingNote, on, state, table, threshold } from "./state.js";
 
 const HAND = 4;
 const OUTCOMES = { hit: "✓", partial: "≈", false: "✕", miss: "✕" };
@@ -30,7 +30,7 @@ function card({ text, subject, answers, origin }, index) {
 }
 
 function render() {
-  const note = table() ? `No sentence for ${spoken(state.relation)} yet. Add your own below, or accept candidates under Review.` : "Name a relation first.";
+  const note = table() ? `No sentence for ${spoken(state.relation)} yet. Add your own below, or accept candidates under Review.` : missingNote();
   $("sentences").replaceChildren(...(hand.length ? hand.map(card) : [html("li", "empty", state.reading.done ? note : "Reading…")]));
   $("deal").disabled = examples().length <= HAND;
   $("keep").disabled = !result;
@@ -56,7 +56,7 @@ const verify = coalesced(async () => {
 });
 
 function deal(from) {
-  const all = examples();
+  const all = table() ? examples() : [];
   offset = from < all.length ? from : 0;
   hand = [...all.slice(offset), ...all.slice(0, offset)].slice(0, HAND);
   dealtFor = state.reading.done ? state.reading : null;

@@ -1,7 +1,7 @@
 // Fetching the candidates of the relation on show, and recording what the user decides about them.
 import { $ } from "../shared/elements.js";
 import { call, coalesced, toast } from "./server.js";
-import { emit, inStore, keyOf, on, schemaInHand, selectedFact, state, stored, table, threshold } from "./state.js";
+import { emit, inStore, keyOf, on, schemaInHand, selectedFact, state, stored, threshold } from "./state.js";
 
 let writes = Promise.resolve();
 
@@ -47,14 +47,14 @@ export function decide(fact, accepted) {
 }
 
 export function moveThreshold(value) {
-  if (!table()) return;
+  if (state.relation === null) return;
   if (inStore()) stored().get(state.relation).threshold = value;
   if (state.relations.has(state.relation) && (!inStore() || state.server.file)) state.relations.get(state.relation).threshold = value;
   emit("candidates");
 }
 
 export function settleThreshold() {
-  if (inStore() && table()) write("threshold", { name: state.relation, threshold: threshold() });
+  if (inStore() && state.relation !== null) write("threshold", { name: state.relation, threshold: threshold() });
 }
 
 export function start() {

@@ -40,6 +40,12 @@ export const verdictOf = (fact) => (inStore() ? fact.accepted : state.verdicts.g
 export const isKept = (fact) => verdictOf(fact) ?? fact.score >= threshold();
 export const finished = (questions = []) => questions.filter((question) => question.includes(X) && /[\p{L}\p{N}]/u.test(question.replaceAll(X, "")));
 
+// Why there are no questions to edit.
+export function missingNote() {
+  if (state.relation !== null) return "This is part of a frame. Its questions are edited in the schema file.";
+  return inStore() ? "The store has no relations." : "Name a relation under Relations to begin.";
+}
+
 export function showRelation(name, source = state.source) {
   state.source = source;
   const names = relationNames();
@@ -99,7 +105,7 @@ export function load(server) {
   else if (server.store) state.source = "store";
   if (draft && draft.revision === server.revision && isDirty()) return;
   Object.assign(state, { relations: new Map(Object.entries(server.schema?.relations ?? {})), types: server.schema?.types ?? {} });
-  if (!server.schema) stored().forEach((each, name) => adopt(name, each.table));
+  if (!server.schema) stored().forEach((each, name) => each.table && adopt(name, each.table));
   if (draft && !server.file && draft.relations.length) Object.assign(state, { relations: new Map(draft.relations), types: draft.types });
   Object.assign(state, { revision: server.revision, saved: JSON.stringify(wholeSchema()) });
 }

@@ -3,7 +3,7 @@ import { $, counted, svg } from "../shared/elements.js";
 import { percent } from "./parts.js";
 import { moveThreshold, settleThreshold } from "./reading.js";
 import { call, coalesced, toast } from "./server.js";
-import { inStore, keyOf, on, state, table, threshold, verdictOf } from "./state.js";
+import { inStore, keyOf, on, state, threshold, verdictOf } from "./state.js";
 
 const BINS = 25;
 let curve = { points: [], request: "" };
@@ -46,7 +46,7 @@ function render() {
   const pairs = judged(), accepted = pairs.filter(([, verdict]) => verdict).length, missing = lost();
   const point = curve.points.findLast((each) => each.threshold >= threshold());
   $("threshold").value = threshold();
-  $("threshold").disabled = !table();
+  $("threshold").disabled = state.relation === null;
   $("threshold-shown").textContent = threshold().toFixed(2);
   $("kept").textContent = state.reading.facts.filter((fact) => fact.score >= threshold()).length;
   $("precision").textContent = percent(point?.precision);
