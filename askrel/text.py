@@ -27,7 +27,12 @@ _WORD = regex.compile(rf"{LETTER}+(?:(?:{_JOINER}){LETTER}+)*|(?![\s\u200c])\X",
 # "Neil" is not in "O'Neil", though "Italia" is in "d'Italia".
 _OPENS = regex.compile(rf"(?<!{LETTER}{_HALF_SPACE}*|\p{{Lu}}{_APOSTROPHE})|(?!{LETTER})", regex.V1)
 _CLOSES = regex.compile(rf"(?<!{LETTER})|(?!(?:{_GLUE})?{LETTER})", regex.V1)
-_BLOCK_END = regex.compile(r"(?<=^[ \t]*#{1,6} [^\n]*)\n|\n(?=[ \t]*(?:#{1,6} |[-*+•] |\|))", regex.M)
+_KEY = r"\*{0,2}\p{Lu}[^:.,\n]{0,30}:\*{0,2}\ "
+_BLOCK_END = regex.compile(
+    rf"""\n(?: (?<=^[ \t]*\#{{1,6}}\ [^\n]*\n) | (?=[ \t]*(?:\#{{1,6}}\ |[-*+•]\ |\|))
+             | (?={_KEY})(?<=^{_KEY}[^\n]*\n) )""",
+    regex.M | regex.X,
+)
 
 # sentencex splits every language by its English rules, since a text may mix several, and its own rules for
 # these three know little more. Marks that it would misread are changed in a copy of the text.
@@ -92,7 +97,8 @@ def words(text: str) -> list[tuple[int, int]]:
 def sentences(text: str) -> list[tuple[int, int]]:
     """Sentences without their outer white space.
 
-    A hard-wrapped line does not end one; a blank line, a Markdown heading, list item or table row does.
+    A hard-wrapped line does not end one; a blank line, a Markdown heading, list item or table row does, and
+    so does a "Key: value" line before another.
     """
     found = []
     marked = _with_plain_marks(text)

@@ -1,13 +1,13 @@
 """Turn the reader's answers about one document into candidate facts with their evidence."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from askrel.extract.conclusions import best_first, combine
 from askrel.extract.entities import Entity, MentionIndex, name_words
 from askrel.extract.layout import Layout
-from askrel.extract.mentions import POSSIBLE, Mention, typed
+from askrel.extract.mentions import POSSIBLE, typed
 from askrel.extract.merging import name_key
 from askrel.extract.passages import Passage, changes_person
 from askrel.extract.questions import Inquiry, is_filter
@@ -16,8 +16,6 @@ from askrel.rcmodel.decode import agrees, vote
 from askrel.rcmodel.reader import FLOOR
 from askrel.records import Evidence, Fact, Span
 from askrel.text import collapse
-
-_LONGEST_NAME = 300
 
 
 def placed(layout: Layout, passage: Passage, answer: Span) -> Span:
@@ -35,9 +33,14 @@ def admissible(layout: Layout, inquiry: Inquiry, answers: Iterable[Span]) -> lis
 
 def objection(layout: Layout, passage: Passage, relation: Relation, span: Span) -> str | None:
     """Why an answer cannot be a fact, whatever its score."""
-    if span.start < passage.focus[0]:
-        return "It is in an earlier sentence, which is read by itself."
-    if len(passage.parts) > 1 and changes_person(layout.text[passage.focus[0] : span.start]):
+    if name := passage.antecedent:
+        if not (name.start < span.end <= passage.parts[0][1] and span.start < name.end):
+            return "Only the name from the earlier part can be the answer here."
+    elif span.start < passage.focus[0]:
+        return (
+            "It is not in the value." if passage.is_field else "It is in an earlier sentence, read by itself."
+        )
+    elif len(passage.parts) > 1 and changes_person(layout.text[passage.focus[0] : span.start]):
         return "It follows both a he and a she, so whose it is cannot be told."
     if _is_subject(layout, passage.subject, span):
         return "It is the subject itself."
@@ -51,11 +54,10 @@ def objection(layout: Layout, passage: Passage, relation: Relation, span: Span) 
 def _is_subject(layout: Layout, subject: Entity, span: Span) -> bool:
     words = name_words(span.text)
     named = layout.index.at(span.start, span.end)
-    first = bisect_left(subject.mentions, Mention(span.start - _LONGEST_NAME, 0))
     return words == name_words(subject.name) or any(
         (mention.start <= span.start and span.end <= mention.end)
         or (named is not None and span.start <= mention.start and mention.end <= span.end)
-        for mention in subject.mentions[first : bisect_left(subject.mentions, Mention(span.end, 0))]
+        for mention in subject.near(span.start, span.end)
     )
 
 
@@ -71,7 +73,7 @@ def candidates(layout: Layout, inquiries: Iterable[Inquiry]) -> list[Fact]:
     for inquiry, fact in read:
         # A pronoun means one subject, so only the likeliest of those it may mean gets the answer.
         if (
-            len(inquiry.passage.parts) == 1
+            inquiry.passage.mention.start >= inquiry.passage.focus[0]
             or fact.score == likeliest[fact.relation, fact.evidence[0].object_start]
         ):
             key = (fact.subject, fact.relation, name_key(fact.object, fact.object_type))

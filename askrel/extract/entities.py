@@ -15,6 +15,7 @@ from askrel.text import collapse
 _SMALL_WORDS = {"of", "the", "and", "for", "de", "on", "in"}
 _GENERATIONS = {"jr", "sr", "ii", "iii", "iv"}
 _WIFE = regex.compile(r"\b(?:Mrs|Lady|Mme|Madame)\.?\s+$")
+_LONGEST_NAME = 300
 _MAX_RIVALS = 50  # A word shared by more names than this is nobody's short name.
 
 
@@ -35,6 +36,11 @@ class Entity:
     def types(self) -> frozenset[str]:
         """Every type that it may have."""
         return frozenset(name for mention in self.mentions for name in mention.types)
+
+    def near(self, start: int, end: int) -> list[Mention]:
+        """Its mentions that touch these characters."""
+        first, last = (bisect_left(self.mentions, Mention(at, 0)) for at in (start - _LONGEST_NAME, end))
+        return [mention for mention in self.mentions[first:last] if mention.end > start]
 
 
 class MentionIndex:

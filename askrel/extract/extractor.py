@@ -24,7 +24,7 @@ from askrel.records import MAX_CHARACTERS, Document, Fact
 Job = tuple[Document, Sequence[str]]
 """A document, and the names of the relations to read it for."""
 
-_METHOD = 2  # Raise it when a change to this package gives other candidates, so that stores read again.
+_METHOD = 3  # Raise it when a change to this package gives other candidates, so that stores read again.
 _CHUNK = 30_000  # Characters of documents in hand at a time.
 
 
@@ -63,6 +63,10 @@ class Extractor:
 
     def extract(self, text: str, subjects: Iterable[str] | None = None) -> list[Fact]:
         """The facts of one text, about `subjects` if they are given."""
+        if not isinstance(text, str):
+            raise TypeError(
+                "extract takes one text. For files or many texts, use stream with read_documents."
+            )
         given = None if subjects is None else (subjects,) if isinstance(subjects, str) else tuple(subjects)
         return list(self.stream([Document("text", text, given)]))
 

@@ -4,7 +4,9 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from askrel.extract.antecedents import with_antecedents
 from askrel.extract.entities import Entity, MentionIndex, gather
+from askrel.extract.fields import with_fields
 from askrel.extract.language import foreign_sentences
 from askrel.extract.mentions import VALUES, Mention, tagged
 from askrel.extract.passages import Passage, Place, passages
@@ -67,7 +69,9 @@ class Layout:
             for name, mentions in members.items():
                 own = gather(self.document.text, (replace(m, types=("other",)) for m in mentions))
                 subjects += [replace(entity, own_types=frozenset([name])) for entity in own]
-        return passages(self.text, self.sentences, subjects, self.index, self.foreign)
+        about = passages(self.text, self.sentences, subjects, self.index, self.foreign)
+        about = with_fields(about, self.text, subjects, self.index)
+        return with_antecedents(about, self.text, self.sentences, self.index)
 
 
 def _without(text: str, places: Sequence[Place]) -> str:

@@ -14,6 +14,7 @@ POSSIBLE = 0.1
 """A type filter lets a name through if the scout gives one of its types this probability."""
 
 _BULLET = regex.compile(r"^(?![-+.]\d)[^\p{L}\p{N}\p{Sc}]+")
+_NO_NAME = regex.compile(r"[^\p{L}\p{N}]*|[Tt]he")
 _SHORT_WORD = regex.compile(r"\b\p{Lu}\p{Ll}{0,4}\.$")
 _STOP_AND_MARKS = regex.compile(r"\.[\p{P}]+$")  # One token, of which only the stop can be the name's.
 _ABBREVIATION = regex.compile(r"(?:\.\p{L}|\b(?:Inc|Corp|Co|Ltd|Jr|Sr|Bros))\.$")
@@ -55,7 +56,7 @@ def tagged(text: str, survey: Survey, sentences: Sequence[tuple[int, int]]) -> l
     places = zip(survey.starts[named & opens].tolist(), survey.ends[named & closes].tolist(), strict=True)
     last_places = {end for _, end in sentences}
     trimmed = (_trimmed(text, start, end, ends_sentence=end in last_places) for start, end in places)
-    return [typed(survey, start, end) for start, end in trimmed if any(map(str.isalnum, text[start:end]))]
+    return [typed(survey, start, end) for start, end in trimmed if not _NO_NAME.fullmatch(text, start, end)]
 
 
 def _trimmed(text: str, start: int, end: int, *, ends_sentence: bool) -> tuple[int, int]:

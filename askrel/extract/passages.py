@@ -19,7 +19,7 @@ Place = tuple[int, int]
 REACH = 8
 """How many sentences after its last mention a subject can still be meant."""
 
-_LONG = 700  # Of a sentence longer than this, only the characters around the subject are read.
+LONG = 700  # Of a sentence longer than this, only the characters around the subject are read.
 _MAX_RIVALS = 2
 _PERSONAL = regex.compile(r"\b(?:he|she|his|her|him)\b", regex.I)
 _HE, _SHE = (regex.compile(rf"\b{word}\b", regex.I) for word in ("he", "she"))
@@ -35,12 +35,19 @@ class Passage:
     mention: Mention
     parts: tuple[Place, ...]
     """The sentences that the reader sees. Answers are taken from the last."""
+    antecedent: Mention | None = None
+    """If the subject is in the last part: the name in the first, which alone can be the answer."""
+    is_field: bool = False
+    """The parts are then a name, a key with one more character, and its value."""
 
     @property
     def focus(self) -> Place:
         return self.parts[-1]
 
     def text(self, document: str) -> str:
+        if self.is_field:
+            name, key, value = (document[start:end] for start, end in self.parts)
+            return f"{name} {key[:-1]}: {value}"
         return joined(document, self.parts)
 
     def offset(self, index: int) -> int:
@@ -71,9 +78,7 @@ def passages(
     starts = [start for start, _ in sentences]
     names = [[m for m, _ in everyone.touching(*sentence) if m.type not in VALUES] for sentence in sentences]
     pointing = {
-        is_person: [
-            end - start <= _LONG and bool(pattern.search(text[start:end])) for start, end in sentences
-        ]
+        is_person: [end - start <= LONG and bool(pattern.search(text[start:end])) for start, end in sentences]
         for is_person, pattern in ((True, _PERSONAL), (False, _IMPERSONAL))
     }
     own_typed = MentionIndex(subject for subject in subjects if subject.own_types)
@@ -86,7 +91,7 @@ def passages(
             start, end = sentences[index][0], max(sentences[index][1], mentions[-1].end)
             if end > sentences[index][1]:  # A name such as "Yahoo! Japan" seemed to end the sentence.
                 end = sentences[bisect_right(starts, end - 1) - 1][1]
-            if end - start > _LONG:
+            if end - start > LONG:
                 yield from _surroundings(text, (start, end), subject, mentions)
                 continue
             yield Passage(subject, mentions[0], ((start, end),))
@@ -101,7 +106,7 @@ def passages(
                 if (
                     later in named_in
                     or len(rivals) > _MAX_RIVALS
-                    or sentences[later][1] - starts[later] > _LONG
+                    or sentences[later][1] - starts[later] > LONG
                 ):
                     break
                 unseen = sentences[later] in foreign
@@ -129,11 +134,11 @@ def _surroundings(
     covered = -1
     for mention in mentions:
         if mention.start > covered:
-            start = max(sentence[0], mention.start - _LONG // 2)
-            end = min(sentence[1], mention.end + _LONG)
+            start = max(sentence[0], mention.start - LONG // 2)
+            end = min(sentence[1], mention.end + LONG)
             if start > sentence[0]:
                 start = max(text.find(" ", start, mention.start) + 1, start)
             if end < sentence[1] and (space := text.rfind(" ", mention.end, end)) > 0:
                 end = space
-            covered = mention.end + _LONG // 2
+            covered = mention.end + LONG // 2
             yield Passage(subject, mention, ((start, end),))

@@ -64,6 +64,8 @@ class Setting(NamedTuple):
         chances = zip(TAGGER_TYPES, others.max(0, initial=0).tolist(), strict=True)
         foreign = layout.is_foreign(passage)
         present = frozenset(name for name, chance in chances if foreign or chance >= POSSIBLE)
+        if passage.antecedent:
+            present = frozenset(passage.antecedent.types)
         subject = passage.subject
         return cls(subject.types, subject.own_types, layout.given is not None, present)
 
@@ -83,7 +85,7 @@ class Planner:
     def __init__(self, relations: Sequence[Relation], scout: Scout, *, screen: bool) -> None:
         self._relations = {relation.name: relation for relation in relations if relation.questions}
         self._screen = screen
-        self._vectors = scout.vectors
+        self._scout = scout
         self._suiting = lru_cache(maxsize=1024)(self._find_suiting)
         if screen:
             scout.vectors([template for relation in relations for template in relation.questions])
@@ -96,7 +98,7 @@ class Planner:
         promise: Floats = np.zeros(firsts[-1])
         screened = self._screen and not layout.is_foreign(passage)
         if screened:
-            promise = layout.survey.promise(passage.mention.place, passage.focus, vectors)
+            promise = self._promise(layout, passage, vectors)
         means = np.add.reduceat(promise, firsts[:-1]) / np.diff(firsts)  # The templates vote.
         name = asked_name(layout, passage)
         least = _least_odds(layout, passage) if screened else -np.inf
@@ -106,6 +108,15 @@ class Planner:
             yield Inquiry(
                 passage, relations[index], [template.replace(SUBJECT, name) for _, template in ranked]
             )
+
+    def _promise(self, layout: Layout, passage: Passage, vectors: Floats) -> Floats:
+        if not passage.is_field:
+            return layout.survey.promise(passage.mention.place, passage.focus, vectors)
+        text = passage.text(layout.text)  # Its parts stand apart in the document, so the scout reads it anew.
+        [survey] = self._scout.survey([text])
+        start = len(text) - (passage.focus[1] - passage.mention.start) if passage.antecedent else 0
+        subject = start, start + passage.mention.end - passage.mention.start
+        return survey.promise(subject, (0, len(text)), vectors)
 
     def obstacle(self, layout: Layout, passage: Passage, relation: Relation) -> str | None:
         """The filter that keeps a relation from being asked of a passage, in words."""
@@ -127,7 +138,7 @@ class Planner:
         """The relations that pass the type filters, their templates' vectors, and where each one's begin."""
         named = (self._relations[name] for name in names if name in self._relations)
         relations = [each for each in named if setting.suits_subject(each) and setting.suits_object(each)]
-        vectors = self._vectors(
+        vectors = self._scout.vectors(
             [template for each in relations for template in each.questions if self._screen]
         )
         return relations, vectors, [0, *accumulate(len(each.questions) for each in relations)]
@@ -137,7 +148,7 @@ def _least_odds(layout: Layout, passage: Passage) -> float:
     """A long passage costs more to read, and one that hangs on a pronoun also finds less."""
     length = sum(end - start for start, end in passage.parts)
     usual = SCREEN if layout.given is None else GIVEN_SCREEN
-    return usual + 0.7 * log(length / 150) + len(passage.parts) - 1
+    return usual + 0.7 * log(length / 150) + (0 if passage.is_field else len(passage.parts) - 1)
 
 
 def is_filter(types: Sequence[str]) -> bool:
