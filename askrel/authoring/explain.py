@@ -50,6 +50,10 @@ class Explanation:
     passages: list[PassageReport]
     facts: list[Fact]
     threshold: float
+    only_if_named: list[str]
+    """The objects of those facts that are found only when the subject is given."""
+    rivals: list[Fact]
+    """Other relations' facts with one of this relation's answers, whose score they may have lowered."""
 
 
 def explain(extractor: Extractor, text: str, subject: str, relation: str) -> Explanation:
@@ -64,8 +68,29 @@ def explain(extractor: Extractor, text: str, subject: str, relation: str) -> Exp
     document = Document("text", text, (subject,))
     [layout] = Layout.of([document], extractor.scout, extractor.names, english=extractor.reader.english_only)
     reports = [_report(extractor, layout, passage, asked, threshold) for passage in layout.passages({})]
-    facts = [fact for fact in extractor.extract(text, [subject]) if fact.relation == relation]
-    return Explanation(subject, relation, bool(layout.given), reports, facts, threshold)
+    found = extractor.extract(text, [subject])
+    facts = [fact for fact in found if fact.relation == relation]
+    answers = (answer.span for report in reports for each in report.templates for answer in each.answers)
+    starts = {span.start for span in answers if span.score >= threshold}
+    rivals = [f for f in found if f.relation != relation and not f.rule and starts & _object_starts(f)]
+    only_if_named = _only_if_named(extractor, layout, facts, threshold)
+    return Explanation(
+        subject, relation, bool(layout.given), reports, facts, threshold, only_if_named, rivals
+    )
+
+
+def _object_starts(fact: Fact) -> set[int]:
+    return {piece.object_start for piece in fact.evidence}
+
+
+def _only_if_named(extractor: Extractor, layout: Layout, facts: list[Fact], threshold: float) -> list[str]:
+    """Left to itself, extraction may miss the name, and it screens more strictly."""
+    if not (stated := [fact for fact in facts if not fact.rule]) or not layout.given or layout.foreign:
+        return []
+    [(_, candidates)] = extractor.read([(Document("text", layout.document.text), [facts[0].relation])])
+    pieces = (piece for fact in candidates if fact.score >= threshold for piece in fact.evidence)
+    starts = {p.object_start for p in pieces if layout.given[0].near(p.subject_start, p.subject_end)}
+    return [fact.object for fact in stated if not starts & _object_starts(fact)]
 
 
 def _report(

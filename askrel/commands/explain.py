@@ -42,12 +42,14 @@ def explain(
     from askrel.querify.schema import Schema
     from askrel.rcmodel.reader import Reader
 
-    chosen = Schema.load(schema).only(relation) if schema else Schema.builtin(relation)
-    if chosen.frames:
+    chosen = Schema.load(schema) if schema else Schema.builtin(relation)
+    own = chosen.only(relation) if schema else chosen
+    if own.frames:
         raise AskrelError(
             f"{relation!r} is a frame. To see its doubtful answers, extract with --threshold 0.05."
         )
-    name = next(iter(chosen.relations))
+    name = next(iter(own.relations))
+    chosen = Schema(chosen.relations, chosen.types)  # The other relations compete; frames do not.
     if threshold is not None:
         chosen = with_keys(chosen, name, threshold=threshold)
     options.warn_if_foreign(text, model)
@@ -83,6 +85,10 @@ def _print(found: Explanation, document: str) -> None:
                 line(2, f"{answer.span.score:.2f} {answer.span.text} ({note}{dropped})")
     for fact in found.facts:
         line(0, f"Fact: {fact.subject} | {fact.relation} | {fact.object} | {fact.score:.2f}")
+        if fact.object in found.only_if_named:
+            line(1, "Only with --subject. Without it, `extract` misses the name or screens the question out.")
     if not found.facts:
         line(0, f"No fact at threshold {found.threshold:g}.")
+    for fact in found.rivals:
+        line(0, f"Competes for the answer: {fact.relation} | {fact.object} | {fact.score:.2f}")
     print()
