@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from askrel.extract.bags.scorer import BagScorer
     from askrel.extract.classifier import Classifier, TrainedClassifier
     from askrel.extract.extractor import Extractor
+    from askrel.extract.inputs import read_documents
     from askrel.extract.knowledge import KnowledgeBase
     from askrel.querify.schema import FrameType, Relation, Schema
     from askrel.rcmodel.reader import Reader
@@ -31,6 +32,7 @@ _HOMES = {
     "Schema": "askrel.querify.schema",
     "Tagger": "askrel.rcmodel.tagger",
     "frames_of": "askrel.store.frames",
+    "read_documents": "askrel.extract.inputs",
 }
 
 __all__ = [
@@ -54,6 +56,7 @@ __all__ = [
     "Tagger",
     "TrainedClassifier",
     "frames_of",
+    "read_documents",
 ]
 
 

@@ -88,20 +88,21 @@ def write_schema(path: str | Path, schema: Schema) -> None:
     document = tomlkit.parse(re.sub(r"\r\n?", "\n", text).removesuffix("\n") + "\n" if text.strip() else "")
     if not text.strip():
         document["version"] = schema.to_dict()["version"]
+    added = []
     for section in ("types", "relations"):
         before: dict[str, Any] = old.to_dict().get(section, {}) if old else {}
-        after = schema.to_dict().get(section, {})
-        if before != after:
-            tables = document.setdefault(section, tomlkit.table(is_super_table=True))
-            spelt = {type_name(key) if section == "types" else collapse(key): key for key in tables}
-            for name in before.keys() - after.keys():
-                del document[section][spelt[name]]
-            for name, table in after.items():
-                if name in before:
-                    _update(document[section][spelt[name]], before[name], table)
-                else:
-                    document[section][name] = {key: _item(key, value) for key, value in table.items()}
-    written = document.as_string()
+        after, own = schema.to_dict().get(section, {}), _spelt(section, document)
+        spelt = {
+            type_name(key) if section == "types" else collapse(key): key for key in document.get(own, ())
+        }
+        for name in before.keys() - after.keys():
+            del document[own][spelt[name]]
+        for name, table in after.items():
+            if name not in before:  # At the end, since a header would swallow the dotted keys after it.
+                added.append(tomlkit.dumps({own: {name: {k: _item(k, value) for k, value in table.items()}}}))
+            elif table != before[name]:
+                _update(document[own][spelt[name]], before[name], table)
+    written = "\n".join([document.as_string(), *added])
     if not _reads_as(written, schema):
         raise AskrelError(
             f"{files.label(path)}: cannot be edited as it is laid out."
@@ -124,14 +125,19 @@ def _reads_as(text: str, schema: Schema) -> bool:
 
 def _update(table: MutableMapping[str, Any], before: Mapping[str, Any], after: Mapping[str, Any]) -> None:
     for key in before.keys() - after.keys():
-        del table[key]
+        del table[_spelt(key, table)]
     for key, value in after.items():
         if value == before.get(key):
             continue
-        if key == "questions" and isinstance(table.get(key), Array):
-            _update_questions(table[key], value)
+        if key == "questions" and isinstance(array := table.get(_spelt(key, table)), Array):
+            _update_questions(array, value)
         else:
-            table[key] = _item(key, value)
+            table[_spelt(key, table)] = _item(key, value)
+
+
+def _spelt(key: str, table: Mapping[str, Any]) -> str:
+    """A key in the letter case that the file gives it."""
+    return next((each for each in table if each.lower() == key), key)
 
 
 def _update_questions(array: Array, questions: Sequence[str]) -> None:

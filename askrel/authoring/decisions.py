@@ -105,19 +105,21 @@ def _setting(judged: list[tuple[float, bool]], before: float, precision: float) 
 
 
 def judge(base: KnowledgeBase, path: str | Path, *, on_error: OnError = raise_error) -> int:
-    """Accept or reject the facts of a table by its verdict column., unless it is blank. Gives how many."""
+    """Accept or reject the facts of a table by its verdict column, unless it is blank. Gives how many."""
+    rows = list(read_table(path, _COLUMNS, required=list(_COLUMNS), on_error=on_error))
     count = 0
-    for row in read_table(path, _COLUMNS, required=list(_COLUMNS), on_error=on_error):
-        subject, relation, object, verdict = (_unguarded(cell_text(row.values[role])) for role in _COLUMNS)
-        if not verdict:
-            continue
-        try:
-            if verdict.lower() not in _YES + _NO:
-                raise AskrelError(f"{verdict!r} is not a verdict. Write yes or no, or leave it empty.")
-            (base.accept if verdict.lower() in _YES else base.reject)(subject, relation, object)
-            count += 1
-        except AskrelError as error:
-            on_error(AskrelError(f"{row.place}: {error}"))
+    with base.correcting() as db:
+        for row in rows:
+            *triple, verdict = (_unguarded(cell_text(row.values[role])) for role in _COLUMNS)
+            if not verdict:
+                continue
+            try:
+                if verdict.lower() not in _YES + _NO:
+                    raise AskrelError(f"{verdict!r} is not a verdict. Write yes or no, or leave it empty.")
+                corrections.decide(db, *triple, accepted=verdict.lower() in _YES)
+                count += 1
+            except AskrelError as error:
+                on_error(AskrelError(f"{row.place}: {error}"))
     return count
 
 

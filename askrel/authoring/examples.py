@@ -7,7 +7,7 @@ from askrel.errors import AskrelError
 from askrel.querify.names import snake_case
 from askrel.records import Example
 from askrel.tables import Row, read_table
-from askrel.tables.columns import cell_text
+from askrel.tables.columns import as_list, cell_text
 from askrel.text import collapse, find
 
 MAX_EXAMPLES = 5000
@@ -48,7 +48,7 @@ def _cells(row: Row) -> tuple[str, str, list[str]]:
     for role in ("subject", "sentence"):
         if not (isinstance(row.values[role], str) and row.values[role].strip()):
             raise AskrelError(f"{row.place}: the {role} is empty or not text. Fill it in or remove the row.")
-    subject, sentence, cell = row.values["subject"], row.values["sentence"], row.values["answer"]
+    subject, sentence, cell = row.values["subject"], row.values["sentence"], as_list(row.values["answer"])
     answers = [collapse(cell_text(each)) for each in (cell if isinstance(cell, list) else [cell])]
     for answer in filter(None, answers):
         if not place_of(answer, sentence):

@@ -31,7 +31,7 @@ def curve(judged: Iterable[tuple[float, bool]]) -> list[Point]:
 def best_point(judged: Iterable[tuple[float, bool]], *, precision: float) -> Point | None:
     """The point with the most recall at this precision or better; None if no threshold reaches it.
 
-    Its threshold is the lowest accepted score that it keeps, rounded down where that keeps nothing more.
+    Its threshold lies midway between the lowest score that it keeps and the next, since new facts fall there.
     """
     check_precision(precision)
     points = curve(judged)
@@ -39,7 +39,8 @@ def best_point(judged: Iterable[tuple[float, bool]], *, precision: float) -> Poi
         return None
     best = max(reaching, key=lambda point: (point.recall, point.threshold))
     below = max((point.threshold for point in points if point.threshold < best.threshold), default=-1.0)
-    rounded = (floor(best.threshold * 10**digits) / 10**digits for digits in range(2, 9))
+    middle = (below + best.threshold) / 2 if below >= 0 else best.threshold
+    rounded = (floor(middle * 10**digits) / 10**digits for digits in range(2, 9))
     return best._replace(threshold=next((r for r in rounded if below < r <= best.threshold), best.threshold))
 
 

@@ -25,6 +25,7 @@ threshold = 0.7  # Tuned.
 LAYOUTS = [
     FILE,
     FILE.rstrip(),
+    FILE.replace("[relations", "[Relations").replace("questions", "Questions").replace("thresh", "THRESH"),
     '[relations]\nowner = { questions = ["Who owns {x}?"] } # A.\nbuilder.questions = "Who built {x}?"\n',
     'relations.owner.questions = ["Who owns {x}?"]\nrelations.builder.questions = ["Who built {x}?"]\n',
     FILE.replace("# Only", '[types.ship]\nquestions = ["Which ship is mentioned?"]\n\n# Only'),

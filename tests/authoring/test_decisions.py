@@ -58,7 +58,7 @@ def test_a_threshold_is_set_from_the_scores_before_the_decisions(store, run_cli)
     result = run_cli("store", "threshold", store, "--precision", 0.9)
     assert result.returncode == 0 and "unchanged: under 10 decisions" in result.stdout
     assert {name: each.threshold for name, each in base.info().relations.items()} == {
-        "owner": 0.7,
+        "owner": 0.62,
         "builder": 0.5,
     }
     result = run_cli("store", "threshold", store, "--precision", 0.9, "--relation", "builder")

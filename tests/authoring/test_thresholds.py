@@ -13,8 +13,8 @@ def test_equal_scores_make_one_point():
     assert curve([]) == []
 
 
-@pytest.mark.parametrize(("precision", "threshold"), [(1, 0.81), (0.8, 0.456), (0.1, 0.456)])
-def test_the_threshold_is_the_lowest_that_gains_a_right_fact(precision, threshold):
+@pytest.mark.parametrize(("precision", "threshold"), [(1, 0.75), (0.8, 0.453), (0.1, 0.453)])
+def test_the_threshold_lies_midway_below_the_last_right_fact_that_it_keeps(precision, threshold):
     assert choose(JUDGED, precision=precision) == threshold
 
 
