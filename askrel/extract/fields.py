@@ -45,7 +45,8 @@ def with_fields(
         ]
 
     def is_name(place: Place) -> bool:
-        return bool(filling(place)) or any(m.type not in VALUES for m, _ in filling(place, everyone))
+        named = filling(place) or any(m.type not in VALUES for m, _ in filling(place, everyone))
+        return bool(named) and not text[slice(*place)].isdigit()
 
     lines = [match.span(1) for match in _LINE.finditer(text)]
     own = []
@@ -66,8 +67,9 @@ def _table_fields(text: str, lines: Sequence[Place], is_name: Callable[[Place], 
     for is_table, group in groupby(lines, key=lambda line: text.find("|", *line) >= 0):
         if is_table:
             header, *rows = (_cells(text, line) for line in group)
-            if 2 * sum(map(is_name, header)) > len(header):  # The table has no keys.
-                continue
+            filled = [cell for cell in header if cell[0] < cell[1]]
+            if 2 * sum(is_name(cell) and " " in text[slice(*cell)] for cell in filled) > len(filled):
+                continue  # The first row is mostly full names, so the table has no keys.
             for row in (row for row in rows if len(row) == len(header)):
                 first = next((n for n, cell in enumerate(row) if is_name(cell)), len(row))
                 for key, value in zip(header[first + 1 :], row[first + 1 :], strict=True):
@@ -75,8 +77,8 @@ def _table_fields(text: str, lines: Sequence[Place], is_name: Callable[[Place], 
 
 
 def _cells(text: str, line: Place) -> list[Place]:
-    start, end = line[0] + (text[line[0]] == "|"), line[1] - (text[line[1] - 1] == "|")
-    cells = []
+    """Markdown's outer bars make an empty cell at each end of every row."""
+    (start, end), cells = line, []
     for cell in text[start:end].split("|"):
         left = start + len(cell) - len(cell.lstrip())
         cells.append((left, left + len(cell.strip())))

@@ -62,7 +62,7 @@ def tagged(text: str, survey: Survey, sentences: Sequence[tuple[int, int]]) -> l
 def _trimmed(text: str, start: int, end: int, *, ends_sentence: bool) -> tuple[int, int]:
     """Without a bullet before the name, or punctuation after it that is the sentence's."""
     name = _BULLET.sub("", text[start:end])
-    start, name = end - len(name), _STOP_AND_MARKS.sub(".", name).rstrip(",;:(-–—")
+    start, name = end - len(name), _STOP_AND_MARKS.sub(".", name).rstrip(",;:(-–—|")
     goes_on = not ends_sentence and _SHORT_WORD.search(name)  # As in "Portland, Ore., and".
     if not (goes_on or _ABBREVIATION.search(name)):
         name = name.rstrip(".")

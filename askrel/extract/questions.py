@@ -148,7 +148,7 @@ def _least_odds(layout: Layout, passage: Passage) -> float:
     """A long passage costs more to read, and one that hangs on a pronoun also finds less."""
     length = sum(end - start for start, end in passage.parts)
     usual = SCREEN if layout.given is None else GIVEN_SCREEN
-    return usual + 0.7 * log(length / 150) + (0 if passage.is_field else len(passage.parts) - 1)
+    return usual + 0.7 * log(length / 150) + (1 if passage.is_field else len(passage.parts) - 1)
 
 
 def is_filter(types: Sequence[str]) -> bool:

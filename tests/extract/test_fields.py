@@ -7,12 +7,14 @@ from askrel import Extractor, Schema
 ROWS = [
     ["No.", "Company", "Founder", "Headquarters"],
     ["1", "Tellwick Mills", "Ida Moss", "Leeds"],
-    ["2", "Korvax GmbH", "", "Bremen"],
+    ["", "Korvax GmbH", "", "Berlin"],
+    ["3", "Brightwater Labs", "Oona Pratt", ""],
 ]
 TABLE = {
     ("Tellwick Mills", "founder", "Ida Moss"),
     ("Tellwick Mills", "headquarters", "Leeds"),
-    ("Korvax GmbH", "headquarters", "Bremen"),
+    ("Korvax GmbH", "headquarters", "Berlin"),
+    ("Brightwater Labs", "founder", "Oona Pratt"),
 }
 RECORD = {("Korvax GmbH", "founder", "Jens Albrecht"), ("Korvax GmbH", "headquarters", "Bremen")}
 
@@ -42,7 +44,7 @@ def test_a_cell_is_read_with_its_header(extractor, end):
 def test_a_row_is_about_its_first_name_whoever_is_asked_about(extractor):
     text = "\n\n".join(map(" | ".join, ROWS))
     assert triples(extractor, text, ["Korvax GmbH", "Ida Moss"]) == {
-        ("Korvax GmbH", "headquarters", "Bremen")
+        ("Korvax GmbH", "headquarters", "Berlin")
     }
 
 
