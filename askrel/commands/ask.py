@@ -1,6 +1,7 @@
 """`askrel ask`: answer one question over a text or files."""
 
 import json
+import os
 import sys
 from enum import StrEnum
 from itertools import chain, tee
@@ -10,6 +11,7 @@ import typer
 
 from askrel.commands import options
 from askrel.commands.console import printable, skipping
+from askrel.errors import AskrelError
 from askrel.records import Document
 
 
@@ -29,6 +31,12 @@ def ask(
     precision: options.Precision = None,
 ) -> None:
     """Print each answer to a question with its score, best first; nothing if the text gives none."""
+    if "{x}" in question:
+        raise AskrelError("{x} is for schemas. In this question, write the subject's name in its place.")
+    if os.path.exists(question):  # noqa: PTH110 (Path's raises for a long name.)
+        raise AskrelError(
+            f"{question} is a file or folder. Give the question first: askrel ask QUESTION FILE"
+        )
     paths = options.input_paths(inputs, text)
     options.warn_if_foreign(text, model)
     with skipping() as on_error:

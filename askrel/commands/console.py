@@ -21,10 +21,16 @@ def printable(text: str) -> str:
     return "".join("\ufffd" if unicodedata.category(char) in ("Cc", "Cs") else char for char in line)
 
 
+class _Printable(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(record.getMessage())
+
+
 def show_notices() -> None:
     """Print what the library logs, such as a model being fetched."""
     logger = logging.getLogger("askrel")
-    logger.addHandler(logging.StreamHandler())
+    logger.addHandler(handler := logging.StreamHandler())
+    handler.setFormatter(_Printable())
     logger.setLevel(logging.INFO)
     logger.propagate = False
 

@@ -50,8 +50,9 @@ def tune(
         ["relation", "measure", "of", "before", "after"],
         [[name, measure, *change] for measure, changes in parts.items() for name, change in changes.items()],
     )
-    print(
-        f"Wrote {output}, tuned on {counted(result.trained_on, 'decision')}. The store is unchanged:"
-        f" extract again with --model {output}, then set its thresholds again.",
-        file=sys.stderr,
-    )
+    if sum(change.after - change.before for change in result.tuned.values()) > 0:
+        advice = f"extract again with --model {output}, then set its thresholds again"
+    else:
+        advice = "the held-out decisions show no gain, so keep the present model, or review more facts"
+    decisions = counted(result.trained_on, "decision")
+    print(f"Wrote {output}, tuned on {decisions}. The store is unchanged: {advice}.", file=sys.stderr)

@@ -6,6 +6,7 @@ token's start and end logits. So a span beats null where its score is positive.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from math import exp, log, log1p
 
 import numpy as np
@@ -22,6 +23,7 @@ MAX_WORDS = 40
 """The longest answer, in words and punctuation marks. In Chinese, whose words are shorter, twice as many."""
 
 _MARGIN = 4  # An answer this many words from a cut may be part of a longer one: the next window reads it.
+_BLANK_LINE = regex.compile(r"\n\s*\n")
 _BRACKETS = dict(zip(")]”»）》」』】", "([“«（《「『【", strict=True))
 _OPENING = {opening: closing for closing, opening in _BRACKETS.items() if opening not in "([“"}
 _NEVER_FIRST = "，、；：。،؛»）》」』】"
@@ -52,9 +54,16 @@ def decode(text: str, window: Window, logits: Floats, *, floor: float) -> list[S
         odds = chance - np.log(-np.expm1(chance))
     scores = _probability(odds[allowed])
     kept = scores >= floor
-    starts = offsets[np.nonzero(allowed)[0][kept], 0].tolist()
-    stops = offsets[ends[allowed][kept], 1].tolist()
-    spans = map(_trimmed, [text] * len(starts), starts, stops, scores[kept].tolist())
+
+    def place(first: int, last: int) -> tuple[int, int]:
+        """No answer runs over a blank line: of a span that does, the part that scores best is kept."""
+        blanks = _BLANK_LINE.finditer(text, int(offsets[first, 1]), int(offsets[last, 0]))
+        cuts = {first, last + 1, *(int(offsets[:, 0].searchsorted(blank.start())) for blank in blanks)}
+        a, b = max(pairwise(sorted(cuts)), key=lambda cut: start[cut[0]] + end[cut[1] - 1])
+        return int(offsets[a, 0]), int(offsets[b - 1, 1])
+
+    found = zip(np.nonzero(allowed)[0][kept], ends[allowed][kept], scores[kept].tolist(), strict=True)
+    spans = (_trimmed(text, *place(first, last), score) for first, last, score in found)
     return [span for span in spans if span.text]
 
 

@@ -54,8 +54,24 @@ def test_results_are_utf8_in_any_locale(reader):
     assert run(*ASK, env=BUFFERED | {"PYTHONIOENCODING": "cp1252"}).stdout.startswith("Łódź University\t")
 
 
-def test_text_that_is_not_utf8_is_refused():
-    assert "--text: binary data" in run("ask", QUESTION, "--text", b"Li\xe8ge").stderr
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        ([QUESTION, "--text", b"Li\xe8ge"], "other than UTF-8"),
+        (["Who made {x}?", "--text", FACT], "write the subject's name"),
+        ([__file__, QUESTION], "Give the question first"),
+    ],
+)
+def test_a_slip_in_the_arguments_is_named(args, message):
+    assert message in run("ask", *args).stderr
+
+
+def test_a_notice_cannot_drive_the_terminal():
+    done = run_guarded(
+        " import logging; from askrel.commands.console import show_notices; show_notices()\n"
+        " logging.getLogger('askrel.any').warning('Left out %s', 'a\\x1b[2J')"
+    )
+    assert done.stderr == "Left out a\ufffd[2J\n"
 
 
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 143)])

@@ -40,6 +40,17 @@ def test_offsets_are_into_the_text_as_given(reader):
     assert span.text == text[span.start : span.end] == "Universite\u0301 de\r\nLie\u0300ge"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Conservation\n\nPriya Raman cleaned the ewer.",
+        "The ewer was cleaned by Priya Raman\r\n\r\nAcme Labs",
+    ],
+)
+def test_an_answer_does_not_run_over_a_blank_line(reader, text):
+    assert texts(reader.ask("Who cleaned the ewer?", text)) == ["Priya Raman"]
+
+
 def test_several_values_are_several_spans(reader):
     found = reader.ask(
         "Who founded Tellwick Mills?", "Ida Moss, Jon Perry and Lev Orlov set up Tellwick Mills."
