@@ -1,4 +1,4 @@
-"""Time each input format and each export at two sizes, ten times apart: python benchmarks/formats.py"""
+"""Time each input format and each export at two sizes, ten times apart: python -m benchmarks.formats"""
 
 import csv
 import json

@@ -1,4 +1,4 @@
-"""Time `askrel generate` and its peak memory at two sizes, ten times apart: python benchmarks/generate.py"""
+"""Time `askrel generate` and its peak memory at two sizes, ten times apart: python -m benchmarks.generate"""
 
 import json
 import random
@@ -59,18 +59,25 @@ def rows(people):
     yield from waiting
 
 
-with tempfile.TemporaryDirectory() as scratch:
-    for people in PEOPLE:
-        source, out = Path(scratch, "rows.jsonl"), Path(scratch, "examples")
-        with source.open("w") as file:
-            file.writelines(json.dumps(row) + "\n" for row in rows(people))
-        start = time.perf_counter()
-        subprocess.run(
-            [sys.executable, "-m", "askrel", "generate", source, "-o", out], check=True, capture_output=True
-        )
-        seconds = time.perf_counter() - start
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (
-            2**20 if sys.platform == "darwin" else 2**10
-        )
-        examples = sum(json.loads((out / "askrel.json").read_text())["examples"].values())
-        print(f"{6 * people:>8,} rows  {examples:>10,} examples  {seconds:6.1f} s  {peak:5.0f} MB")
+def main():
+    with tempfile.TemporaryDirectory() as scratch:
+        for people in PEOPLE:
+            source, out = Path(scratch, "rows.jsonl"), Path(scratch, "examples")
+            with source.open("w") as file:
+                file.writelines(json.dumps(row) + "\n" for row in rows(people))
+            start = time.perf_counter()
+            subprocess.run(
+                [sys.executable, "-m", "askrel", "generate", source, "-o", out],
+                check=True,
+                capture_output=True,
+            )
+            seconds = time.perf_counter() - start
+            peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (
+                2**20 if sys.platform == "darwin" else 2**10
+            )
+            examples = sum(json.loads((out / "askrel.json").read_text())["examples"].values())
+            print(f"{6 * people:>8,} rows  {examples:>10,} examples  {seconds:6.1f} s  {peak:5.0f} MB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,4 +1,4 @@
-"""Extraction with given subjects from short texts of our own: python benchmarks/languages.py READER
+"""Extraction with given subjects from short texts of our own: python -m benchmarks.languages READER
 
 The texts are model-written and model-labelled. Each language has the same eight, with other names.
 """

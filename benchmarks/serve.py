@@ -1,7 +1,7 @@
 """A real `askrel serve`, as a browser and as 16 clients meet it.
 
-python benchmarks/serve.py edit clients    the time from an edit to its highlights; throughput under load
-python benchmarks/serve.py screenshot      docs/workbench.png
+python -m benchmarks.serve edit clients    the time from an edit to its highlights; throughput under load
+python -m benchmarks.serve screenshot      docs/workbench.png
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """What the store itself costs, with made-up candidates in place of a model.
 
-python benchmarks/store.py --documents 500 5000
+python -m benchmarks.store --documents 500 5000
 """
 
 import argparse

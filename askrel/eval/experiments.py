@@ -79,9 +79,8 @@ def run_experiments(
         raise AskrelError(f"no system is called {min(unknown)!r}. Choose among {', '.join(SYSTEMS)}.")
     splits = make_splits(examples, folds=folds, seed=design.seed, inverses=inverses)
     results = _opened(out, examples, design)
-    threads = max(1, cores() // jobs)
     tasks = {
-        name: partial(_timed, system, test, split, design, out / "models" / name, threads)
+        name: partial(_timed, system, test, split, design, out / "models" / name)
         for system in SYSTEMS
         for test, split in splits.items()
         if system in _ON_EVERY_SPLIT or test == "relations-1" or (system == "random-entity" and "-" in test)
@@ -135,7 +134,10 @@ def _in_turn(tasks: dict[str, partial[_Done]], jobs: int) -> Iterator[tuple[str,
     if jobs == 1:
         yield from tasks.items()
         return
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"))  # CUDA cannot be forked.
+    import torch
+
+    share = partial(torch.set_num_threads, max(1, cores() // jobs))
+    pool = ProcessPoolExecutor(jobs, get_context("spawn"), initializer=share)  # CUDA cannot be forked.
     try:
         names = {pool.submit(task): name for name, task in tasks.items()}
         yield from ((names[future], future.result) for future in as_completed(names))
@@ -143,10 +145,9 @@ def _in_turn(tasks: dict[str, partial[_Done]], jobs: int) -> Iterator[tuple[str,
         pool.shutdown(cancel_futures=True)
 
 
-def _timed(system: str, test: str, split: Split, design: Design, folder: Path, threads: int) -> _Done:
+def _timed(system: str, test: str, split: Split, design: Design, folder: Path) -> _Done:
     import torch
 
-    torch.set_num_threads(threads)
     start, device = time.monotonic(), design.device or best_device()
     results = run(system, test, split, design, folder)
     hardware = torch.cuda.get_device_name(device) if device.startswith("cuda") else device

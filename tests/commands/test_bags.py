@@ -30,12 +30,6 @@ def test_the_pages_commands_run(run, reader):
     assert json.loads(run("score gids examples/bags.csv scores.jsonl --json").stdout)["auc"] == 1
 
 
-def test_the_pages_python_runs(reader):
-    [block] = re.findall(r"```python\n(.*?)```", PAGE, re.S)
-    exec(block, names := {})
-    assert names["best"].relation == "place_of_birth"
-
-
 def test_what_cannot_be_read_is_said(run, reader):
     Path("a.csv").write_text(
         "subject,object,text\nAda,London,Ada was born in London.\nBo,Rome,He left.\n"

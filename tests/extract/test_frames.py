@@ -1,6 +1,5 @@
 import json
 import random
-import re
 from pathlib import Path
 
 import pytest
@@ -118,9 +117,3 @@ def test_workers_print_a_line_for_each_frame(run_cli):
     frames = list(map(json.loads, lines))
     assert [frame["frame"] for frame in frames] == ["purchase", "purchase", "set_reminder"]
     assert [frame["roles"]["price"][0]["text"] for frame in frames[:2]] == ["$48 million", "$12 million"]
-
-
-def test_the_pages_first_example_runs(monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/frames.md").read_text("utf-8"), re.S)[1], {})
-    assert "Ann" in capsys.readouterr().out

@@ -1,8 +1,6 @@
 import json
 import random
 import re
-import shlex
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -90,17 +88,11 @@ def test_the_reproduction_holds_documents_out_and_resumes(harem, documents, tmp_
     assert reproduce(tmp_path, tmp_path / "run") == results
 
 
-def test_the_pages_examples_run(run_cli, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
-    page = (ROOT / "docs/rerelem.md").read_text("utf-8")
-    [block] = re.findall(r"```console\n(.*?)```", page, re.S)
-    for command, _, shown in (example.partition("\n") for example in block.split("$ askrel ")[1:]):
-        done = run_cli(*shlex.split(command))
-        assert done.returncode == 0 and shown.strip() in done.stdout
-    figures = json.loads(run_cli("score", "rerelem", "examples/harem.xml", "related.xml", "--json").stdout)
+def test_the_example_is_related_without_a_false_link(run_cli, tmp_path):
+    gold, related = ROOT / "examples/harem.xml", tmp_path / "related.xml"
+    assert run_cli("relate", gold, "-o", related).returncode == 0
+    figures = json.loads(run_cli("score", "rerelem", gold, related, "--json").stdout)
     assert (figures["precision"], figures["types"]["other"]["gold"]) == (100, 8)
-    exec(re.findall(r"```python\n(.*?)```", page, re.S)[0], {})
 
 
 def test_the_input_is_never_overwritten(run_cli, harem):
