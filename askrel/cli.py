@@ -26,8 +26,6 @@ from askrel.commands import (
     train,
     tune,
 )
-from askrel.commands.console import show_notices
-from askrel.commands.process import guarded
 
 app = typer.Typer(
     help="Write a relation as a question; get every fact that answers it, with evidence.",
@@ -82,9 +80,3 @@ def _start(
     ] = False,
 ) -> None:
     pass
-
-
-def main() -> None:
-    with guarded():
-        show_notices()
-        app()

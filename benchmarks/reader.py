@@ -10,7 +10,6 @@ from statistics import median
 
 import numpy as np
 import onnx
-import onnxruntime
 
 from askrel import Reader
 from askrel.data_gen.corpora.uw import read_uw
@@ -26,6 +25,8 @@ OPERATIONS_A_TOKEN = 2 * 6 * 12 * 768**2
 
 def int8_peak() -> float:
     """Operations a second of the runtime's own 8-bit product, on large matrices, one to a core."""
+    import onnxruntime  # After a `Reader` has turned its telemetry off.
+
     model = onnx.parser.parse_model(
         '<ir_version: 10, opset_import: ["": 20]> peak (uint8[1024, 1024] x) => (int32[1024, 1024] y)'
         " { y = MatMulInteger(x, w) }"

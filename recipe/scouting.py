@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -21,14 +21,8 @@ from askrel.extract.scout import (
     text_windows,
 )
 from askrel.querify.relation import TAGGER_TYPES
-from askrel.rcmodel.adapter import changes, save_adapter, unfreeze
-from askrel.rcmodel.card import Card
-from askrel.rcmodel.checkpoint import Checkpoint
-from askrel.rcmodel.fitting import fit, training_precision
-from askrel.rcmodel.network import load_cutter, load_network
-from askrel.rcmodel.runtime import best_device
 from askrel.rcmodel.torch_runtime import TorchRuntime
-from askrel.rcmodel.training import Settings, plan_batches
+from askrel.rcmodel.training import Settings, Training, plan_batches
 from askrel.rcmodel.windows import Ints, Window, batches, pad
 from askrel.text import sentences
 from recipe.records import Name, Probe
@@ -54,8 +48,8 @@ def train_scout(
     on_progress: OnProgress | None = None,
 ) -> None:
     """With no probes, the result is a tagger."""
-    start = Checkpoint.find(settings.base)
-    cutter, device = load_cutter(start), torch.device(settings.device or best_device())
+    training = Training(out, settings, channels=AS_QUESTION.stop)
+    cutter = training.cutter
     by_text: dict[str, list[Probe]] = defaultdict(list, {text: [] for text in names})
     for probe in probes:
         by_text[probe.text].append(probe)
@@ -67,25 +61,14 @@ def train_scout(
         for window in text_windows(cutter, text)
     ]
 
-    torch.manual_seed(settings.seed)
-    network = load_network(start, untrained=True)
-    network.head = torch.nn.Linear(network.head.in_features, AS_QUESTION.stop)
-    unfreeze(network, settings.rank)
-    runtime = TorchRuntime(network.to(device), cutter, precision=training_precision(device))
-    out.mkdir(parents=True, exist_ok=True)
-    fit(
-        network,
-        plan_batches([len(page.window.ids) for page in pages], settings),
-        lambda batch: _loss(runtime, [pages[index] for index in batch], templates),
-        learning_rate=settings.learning_rate or 4e-4,
-        state_file=out / "resume.pt",
-        on_progress=on_progress,
-    )
-    save_adapter(changes(network), start, out)
-    data = {"texts": len(pages), "questions": sum(len(page.rows) for page in pages)}
-    options = {key: value for key, value in asdict(settings).items() if key not in ("base", "device")}
-    Card(start.base_name, start.base_digest, start.revision, data, settings=options).save(out)
-    (out / "resume.pt").unlink(missing_ok=True)
+    with training.running():
+        training.fit(
+            plan_batches([len(page.window.ids) for page in pages], settings),
+            lambda batch: _loss(training.runtime, [pages[index] for index in batch], templates),
+            data=(page.window.ids.tobytes() + page.tags.tobytes() + page.chances.tobytes() for page in pages),
+            on_progress=on_progress,
+        )
+        training.save(data={"texts": len(pages), "questions": sum(len(page.rows) for page in pages)})
 
 
 def _rows(text: str, probes: Sequence[Probe], numbers: Mapping[str, int]) -> np.ndarray:
