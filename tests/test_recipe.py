@@ -3,10 +3,15 @@ import random
 import pytest
 
 from askrel.data_gen.policy import DEV, Policy
+from askrel.extract.mentions import typed
+from askrel.extract.scout import Scout
 from askrel.rcmodel.card import Card
-from askrel.rcmodel.checkpoint import SHIPPED
+from askrel.rcmodel.checkpoint import SHIPPED, Checkpoint
+from askrel.rcmodel.runtime import load_runtime
+from askrel.rcmodel.training import Settings
 from recipe import gold
 from recipe.records import Probe
+from recipe.scouting import train_scout
 from recipe.spacing import Spaced
 from recipe.written import Written
 
@@ -47,3 +52,16 @@ def test_a_probe_keeps_its_answers_through_passages_and_spacing():
         example = each.example()
         assert "Rain" not in example.text and example.answers == ("Paper Boats",)
         assert each.answered([(example.starts[0], example.starts[0] + 11, 1.0)]) == each
+
+
+def test_a_trained_scout_loads_and_tags_the_names_it_was_shown(make_checkpoint, tmp_path):
+    text = "Ida Moss founded Acme."
+    probe = Probe(text, (17, 21), ((0, 22),), "founder", "Who founded {x}?", ((0, 8, 1.0),), "test")
+    settings = Settings(base=str(make_checkpoint("roberta")), rank=None, epochs=60, learning_rate=0.01)
+    train_scout({text: [(0, 8, "person"), (17, 21, "organization")]}, [probe], tmp_path, settings=settings)
+    [survey] = Scout(load_runtime(Checkpoint.find(tmp_path), device="cpu", precision="fp32")).survey([text])
+    assert [typed(survey, *place).type for place in [(0, 8), (9, 16), (17, 21)]] == [
+        "person",
+        None,
+        "organization",
+    ]
