@@ -1,6 +1,5 @@
 """`askrel export`: a store's facts, each once, for people or for other programs."""
 
-from itertools import chain, islice
 from typing import Annotated
 
 import typer
@@ -27,5 +26,4 @@ def export(
     out = Output.chosen(format, output)
     out.spare_store(store)
     facts = opened(store).facts(subject=subject, relation=relation, object=object, threshold=threshold)
-    first = list(islice(facts, 1))  # Any refusal comes before the first byte of output.
-    out.write(chain(first, facts), by_document=False)
+    out.write(facts, by_document=False)

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
 
@@ -17,8 +18,8 @@ FormatOption = Annotated[
     typer.Option(
         "--format",
         metavar="FORMAT",
-        help="table, jsonl, frames (a JSON line per frame), csv, wide (subject by relation), parquet, turtle,"
-        " neo4j, graphml or html.",
+        help="table, jsonl, frames (a JSON line per frame), csv, xlsx, wide (subject by relation),"
+        " parquet, turtle, neo4j, graphml or html.",
         show_default="from the output's ending; a table on a terminal; else jsonl",
     ),
 ]
@@ -36,22 +37,18 @@ class Output:
     def chosen(cls, format: str | None, path: Path | None) -> "Output":
         """The output that the options ask for, refused now if it could not be written later."""
         from askrel.files import label
-        from askrel.store.exports import FORMATS, format_for
+        from askrel.store.exports import check_format, format_for
 
         path = None if str(path) == "-" else path
         format = (
-            format or format_for(path) or ("jsonl" if path or not sys.stdout.isatty() else "table")
+            format or (format_for(path) if path else "table" if sys.stdout.isatty() else "jsonl")
         ).lower()
-        if format not in ("table", *FORMATS):
-            raise AskrelError(f"There is no format {format!r}. Choose from table, {', '.join(FORMATS)}.")
-        if format == "neo4j" and (path is None or path.is_file()):
-            raise AskrelError("Neo4j import files go in a folder. Name one with -o.")
-        if format == "parquet" and path is None and sys.stdout.isatty():
-            raise AskrelError("Parquet is not text. Name a file with -o.")
+        if format != "table":
+            check_format(format, path)
         if path and format != "neo4j":
             if path.is_dir():
                 raise AskrelError(f"{label(path)}: this is a folder. Name a file to write.")
-            if (path.is_file() or not path.exists()) and not _is_writable_folder(path.resolve().parent):
+            if (path.is_file() or not path.exists()) and not _is_writable_folder(_real(path).parent):
                 raise AskrelError(f"{label(path)}: cannot be written. Check its folder and permissions.")
         return cls(format, path)
 
@@ -72,21 +69,29 @@ class Output:
 
     def spare_store(self, store: Path) -> None:
         for ending in ("", "-wal", "-shm"):
-            self.spare(f"{store.resolve()}{ending}", "the store")
+            self.spare(f"{_real(store)}{ending}", "the store")
 
     def write(self, facts: Iterable[Fact], *, by_document: bool) -> None:
+        """Whatever stops the first fact comes before the first byte of output."""
+        first = list(islice(facts := iter(facts), 1))
         if self.format == "table":
             from askrel.commands.table import write_table
 
-            write_table(facts, self.path, by_document=by_document)
+            write_table(chain(first, facts), self.path, by_document=by_document)
         else:
             from askrel.store.exports import export
 
-            export(facts, self.format, self.path)
+            export(chain(first, facts), self.format, self.path)
+            if not first and (self.path or sys.stderr.isatty()):
+                print("No facts.", file=sys.stderr)
 
 
 def same_file(one: Path, other: Path) -> bool:
-    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
+    return one.samefile(other) if one.exists() and other.exists() else _real(one) == _real(other)
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Unlike `resolve`, this bears a loop of links.
 
 
 def _is_writable_folder(folder: Path) -> bool:

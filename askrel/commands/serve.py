@@ -41,10 +41,7 @@ def serve(
         opened(store)
     with listen(host, port) as listener:
         reader = Reader(model, device=device, precision=precision)
-        english = reader.english_only
-        app = create_app(
-            reader, host=host, token=token, schema_path=schema, store_path=store, english_only=english
-        )
+        app = create_app(reader, host=host, token=token, schema_path=schema, store_path=store)
         url = address(listener)
         print(f"Workbench: {url}/\nAPI docs:  {url}/docs\nStop with Ctrl+C.", file=sys.stderr)
         if browser and sys.stderr.isatty():

@@ -71,6 +71,7 @@ def accept(store: StoreArgument, subject: str, relation: str, object: str, undo:
     """Keep a fact or a candidate whatever the threshold, with a score of 1."""
     base = opened(store)
     (base.undo if undo else base.accept)(subject, relation, object)
+    _say(f"{'Undecided' if undo else 'Accepted'}: {subject} | {relation} | {object}")
 
 
 @app.command()
@@ -78,6 +79,14 @@ def reject(store: StoreArgument, subject: str, relation: str, object: str, undo:
     """Leave a fact out, with whatever rules derived from it."""
     base = opened(store)
     (base.undo if undo else base.reject)(subject, relation, object)
+    _say(f"{'Undecided' if undo else 'Rejected'}: {subject} | {relation} | {object}")
+
+
+@app.command()
+def add(store: StoreArgument, subject: str, relation: str, object: str) -> None:
+    """Add a fact that was missed, marked as yours. `reject` takes it out again."""
+    opened(store).add_fact(subject, relation, object)
+    _say(f"Added: {subject} | {relation} | {object}")
 
 
 @app.command()
@@ -90,7 +99,7 @@ def judge(
 
     with skipping() as on_error:
         count = decisions.judge(opened(store), table, on_error=on_error)
-        print(f"Recorded {counted(count, 'decision')}.", file=sys.stderr)
+        _say(f"Recorded {counted(count, 'decision')}.")
 
 
 @app.command()
@@ -101,6 +110,7 @@ def merge(
 ) -> None:
     """Make several entities one."""
     opened(store).merge(name, *others)
+    _say(f"Merged into {name}: {'; '.join(others)}")
 
 
 @app.command()
@@ -114,12 +124,22 @@ def split(
 ) -> None:
     """Part a name from the others of its entity, or part its mentions in some documents."""
     opened(store).split(name, documents=document or ())
+    _say(f"Set apart: {name}")
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise AskrelError(f"{text!r} is not a threshold. Write it as in: 0.5 --relation NAME") from None
 
 
 @app.command()
 def threshold(
     store: StoreArgument,
-    value: Annotated[float | None, typer.Argument(min=0, max=1, help="The lowest score of a fact.")] = None,
+    value: Annotated[
+        float | None, typer.Argument(parser=_number, metavar="[VALUE]", help="The lowest score of a fact.")
+    ] = None,
     relation: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A relation to set it for.", show_default="all")
     ] = None,
@@ -136,6 +156,9 @@ def threshold(
         )
     if precision is None:
         opened(store).set_threshold(value, relations=relation or None)
+        _say(
+            f"The threshold of {', '.join(relation or ['every relation'])} is {'reset' if reset else value}."
+        )
     else:
         _reach(opened(store), precision, relation or None)
 
@@ -164,4 +187,15 @@ def remove(
     documents: Annotated[list[str], typer.Argument(help="Document ids, files or folders.")],
 ) -> None:
     """Remove documents and their facts from the store. Their files are not touched."""
-    print(f"Removed {counted(opened(store).remove(*documents), 'document')}.", file=sys.stderr)
+    _say(f"Removed {counted(opened(store).remove(*documents), 'document')}.")
+
+
+@app.command()
+def drop(store: StoreArgument, relations: list[str]) -> None:
+    """Remove relations and their facts from the store."""
+    opened(store).drop(*relations)
+    _say(f"Dropped {', '.join(relations)}.")
+
+
+def _say(done: str) -> None:
+    print(printable(done), file=sys.stderr)

@@ -1,8 +1,9 @@
 """Building a store's graph from its candidates, and giving its rows back as facts."""
 
 import json
+import logging
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, product
@@ -95,6 +96,12 @@ def thresholds(db: Connection, *, defaults: bool) -> dict[str, float]:
     return {name: table.get("threshold", default) for name, table, default in stored} | choices.thresholds(db)
 
 
+def _rejected_frames(db: Connection, verdicts: Mapping[Triple, bool]) -> set[str]:
+    """The events and intents that the user has rejected. Their roles go with them."""
+    frames = {name for name, table, _ in reads.relations(db) if reads.FRAMED in table and "." not in name}
+    return {subject for (subject, name, _), accepted in verdicts.items() if name in frames and not accepted}
+
+
 def build_facts(db: Connection, *, temporary: bool, threshold: float | None = None) -> None:
     """Apply thresholds and decisions to the claims, then the rules. `threshold` replaces every other."""
     verdicts, schema = choices.verdicts(db), relations(db)
@@ -102,8 +109,9 @@ def build_facts(db: Connection, *, temporary: bool, threshold: float | None = No
     if threshold is not None:
         bars = set_bars = dict.fromkeys(bars, threshold)
     stated: dict[Triple, float] = {}
+    gone = _rejected_frames(db, verdicts)
     for claim in graph.claims(db):
-        if verdicts.get(claim[:3], claim["score"] >= bars[claim["relation"]]):
+        if claim[0] not in gone and verdicts.get(claim[:3], claim["score"] >= bars[claim["relation"]]):
             stated[claim[:3]] = 1.0 if claim[:3] in verdicts else claim["score"]
     derived = derive(
         stated,
@@ -123,7 +131,7 @@ def build_facts(db: Connection, *, temporary: bool, threshold: float | None = No
     graph.fill(db, "facts", rows(), temporary=temporary)
 
 
-def as_facts(db: Connection, rows: Iterator[Row]) -> Iterator[Fact]:
+def as_facts(db: Connection, rows: Iterable[Row]) -> Iterator[Fact]:
     """Rows of the facts table, with their entities' labels and their evidence."""
     entity = lru_cache(maxsize=4096)(lambda key: graph.entity(db, key))
 
@@ -162,11 +170,17 @@ def document_facts(
 ) -> Iterator[Fact]:
     """Each document's own facts, under its own names for things, with the user's thresholds and decisions."""
     splits, verdicts, chosen = choices.splits(db), choices.verdicts(db), choices.thresholds(db)
+    for name, each in schema.outputs.items():
+        if each.threshold not in (None, chosen.get(name, each.threshold)):
+            logging.getLogger(__name__).warning(
+                f"The store's threshold for {name}, {chosen[name]:g}, overrides the schema's"
+                f" {each.threshold:g}. `askrel store threshold --reset` drops it."
+            )
     schema = Schema(
         (replace(each, threshold=chosen.get(name, each.threshold)) for name, each in schema.outputs.items()),
         schema.types,
     )
-    rejected = defaultdict(list)
+    rejected, gone = defaultdict(list), _rejected_frames(db, verdicts)
     for (subject, relation, object), accepted in verdicts.items():
         if not accepted:
             rejected[subject].append((relation, object))
@@ -177,7 +191,8 @@ def document_facts(
             subject, object = (graph.entity_of(db, key) for key, _ in mentions_in(row, splits))
             names[subject].add(fact.subject)
             names[object].add(fact.object)
-            if (verdict := verdicts.get((subject, fact.relation, object))) is not False:
+            verdict = verdicts.get((subject, fact.relation, object))
+            if verdict is not False and subject not in gone:
                 candidates.append(replace(fact, score=1.0) if verdict else fact)
         refused = [
             triple

@@ -19,9 +19,12 @@ def check_threshold(threshold: float | None) -> None:
         raise AskrelError(f"The threshold {threshold} is not a probability. Give a number from 0 to 1.")
 
 
-def check_relation(db: Connection, name: str) -> None:
+def check_relation(db: Connection, name: str, *, inverses: bool = True) -> None:
     relations = building.relations(db)
-    known = sorted({*relations, *(each.inverse for each in relations.values() if each.inverse)})
+    named = {each.inverse: each.name for each in relations.values() if each.inverse}
+    if not inverses and name in named and name not in relations:
+        raise AskrelError(f"{name!r} only follows from {named[name]!r}, as its inverse. Name that relation.")
+    known = sorted({*relations, *named})
     if name not in known:
         raise AskrelError(
             f"The store has no relation {name!r}. {did_you_mean(name, known)}`askrel store info` lists them."
@@ -41,10 +44,18 @@ def entities_called(db: Connection, name: str) -> list[Row]:
     return graph.called(db, {name_key(name), name_key(name, "other")})
 
 
+def no_entity(db: Connection, name: str) -> str:
+    return f"The store has no entity {name!r}. {did_you_mean(name, graph.labels(db))}"
+
+
+def entity_meant(db: Connection, name: str) -> Row:
+    return _the_one(name, _meant(db, name))
+
+
 def _meant(db: Connection, name: str) -> list[Row]:
     """An exact label means its entity alone."""
     if not (found := entities_called(db, name)):
-        raise AskrelError(f"The store has no entity {name!r}. Write it as `askrel export` does.")
+        raise AskrelError(f"{no_entity(db, name)}`askrel store add` adds a fact that was missed.")
     return [entity for entity in found if entity["label"] == collapse(name)] or found
 
 
@@ -67,7 +78,7 @@ def decide(db: Connection, subject: str, relation: str, object: str, *, accepted
     if not (pairs := [(one, other) for one, other in pairs if exists(one["key"], other["key"])]):
         raise AskrelError(
             f"The store has no fact or candidate {subject!r} {relation} {object!r}."
-            " `askrel export --threshold 0` lists them all."
+            " `askrel export --threshold 0` lists them all, and `askrel store add` adds one."
         )
     ends = (
         _the_one(name, found) for name, found in zip((subject, object), zip(*pairs, strict=True), strict=True)
@@ -77,14 +88,14 @@ def decide(db: Connection, subject: str, relation: str, object: str, *, accepted
 
 
 def merge(db: Connection, name: str, others: Sequence[str]) -> None:
-    entities = [_the_one(each, _meant(db, each)) for each in (name, *others)]
+    entities = [entity_meant(db, each) for each in (name, *others)]
     mentions = [key for entity in entities for key in graph.mentions_of(db, entity["key"])]
     written = {collapse(row["name"]) for row in graph.spellings_of(db, entities[0]["key"])}
     choices.merge(db, mentions, collapse(name) if collapse(name) in written else entities[0]["name"])
 
 
 def split(db: Connection, name: str, documents: Sequence[str]) -> None:
-    entity = _the_one(name, _meant(db, name))
+    entity = entity_meant(db, name)
     if documents:
         _split_documents(db, entity, documents)
         return

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from askrel.errors import OnError, OnProgress, raise_error
-from askrel.extract import building, corrections, updating
+from askrel.errors import AskrelError, OnError, OnProgress, raise_error
+from askrel.extract import additions, building, corrections, updating
 from askrel.extract.updating import Update
 from askrel.records import Document, Fact
-from askrel.store import choices, database, graph, reads
+from askrel.store import choices, database, exports, graph, reads
 from askrel.store.database import Connection, Stale
 
 if TYPE_CHECKING:
@@ -48,11 +49,19 @@ class KnowledgeBase:
         self.path = Path(path).absolute()
 
     def add(
-        self, documents: Iterable[Document], extractor: Extractor, *, on_progress: OnProgress | None = None
+        self,
+        documents: Iterable[Document | str],
+        extractor: Extractor,
+        *,
+        on_progress: OnProgress | None = None,
     ) -> Update:
         """Read the documents for the extractor's relations, unless they have been. Other documents stay."""
+        numbered = (
+            Document(f"text#{n}", each, source="text") if isinstance(each, str) else each
+            for n, each in enumerate(_several(documents))
+        )
         with self._updating() as db:
-            return updating.add(db, documents, extractor, on_progress)
+            return updating.add(db, numbered, extractor, on_progress)
 
     def sync(
         self,
@@ -69,7 +78,7 @@ class KnowledgeBase:
         """
         from askrel.extract.inputs import read_documents
 
-        paths = [paths] if isinstance(paths, str | Path) else list(paths)
+        paths = list(_several(paths))
         read = read or partial(read_documents, english_only=extractor.reader.english_only)
         with self._updating() as db:
             update = updating.add(db, read(paths, on_error=on_error), extractor, on_progress)
@@ -84,6 +93,13 @@ class KnowledgeBase:
             keys = {row["key"] for name in documents for row in corrections.documents_called(db, name)}
             reads.remove(db, keys)
         return len(keys)
+
+    def drop(self, *relations: str) -> None:
+        """Remove relations, with their facts."""
+        with self._updating() as db, database.writing(db):
+            for name in dict.fromkeys(relations):
+                corrections.check_relation(db, name, inverses=False)
+                reads.drop_relation(db, name)
 
     def facts(
         self,
@@ -105,7 +121,16 @@ class KnowledgeBase:
                 None if name is None else [row["key"] for row in corrections.entities_called(db, name)]
                 for name in (subject, object)
             )
+            for name, found in ((subject, subjects), (object, objects)):
+                if name is not None and not found:
+                    logging.getLogger(__name__).info(corrections.no_entity(db, name).strip())
             yield from building.as_facts(db, graph.facts(db, subjects, relation, objects))
+
+    def export(self, path: str | Path, *, format: str | None = None) -> None:
+        """Write every fact to a file, by default in the format that its name asks for."""
+        if Path(path).exists() and self.path.samefile(path):
+            raise AskrelError(f"{path}: this is the store. Name another file.")
+        exports.export(self.facts(), format or exports.format_for(path), path)
 
     def facts_of(self, update: Update) -> Iterator[Fact]:
         """What `Extractor.stream` gives for an update's documents, but with the user's choices."""
@@ -129,10 +154,15 @@ class KnowledgeBase:
         """Keep this threshold for some relations, or all. None goes back to the schema's or the model's."""
         corrections.check_threshold(threshold)
         with self._updating() as db, database.writing(db, durable=True):
-            names = list(building.relations(db) if relations is None else relations)
+            names = list(building.relations(db) if relations is None else _several(relations))
             for name in names:
                 corrections.check_relation(db, name)
             choices.set_thresholds(db, names, threshold)
+
+    def add_fact(self, subject: str, relation: str, object: str) -> None:
+        """Keep a fact that was missed, with a score of 1. Its evidence says that the user added it."""
+        with self.correcting() as db:
+            additions.add(db, subject, relation, object)
 
     def accept(self, subject: str, relation: str, object: str) -> None:
         """Keep a fact or a candidate whatever the threshold, with a score of 1."""
@@ -157,7 +187,7 @@ class KnowledgeBase:
     def split(self, name: str, *, documents: Sequence[str] = ()) -> None:
         """Make a new entity of its mentions in the `documents`; with none, of this one of its names."""
         with self.correcting() as db:
-            corrections.split(db, name, documents)
+            corrections.split(db, name, list(_several(documents)))
 
     @contextmanager
     def _updating(self) -> Iterator[Connection]:
@@ -186,3 +216,8 @@ class KnowledgeBase:
             if stale or threshold is not None:
                 building.build_facts(db, temporary=True, threshold=threshold)
             yield db
+
+
+def _several(items: Any) -> Iterable[Any]:
+    """A lone text, path or document stands for a list of one."""
+    return [items] if isinstance(items, str | Path | Document) else items

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from askrel.extract.merging import company_stem, is_local, name_key
+from askrel.store.reads import ADDED
 from askrel.text import collapse
 
 
@@ -122,7 +123,8 @@ def _tell_apart(entities: list[Entity], documents: Mapping[str, str]) -> None:
     taken: Counter[str] = Counter()
     for entity in entities:
         if namesakes[entity.name] > 1 and all(key in documents for key in entity.mentions):
-            entity.label += f" ({collapse(min(documents[key] for key in entity.mentions))})"
+            ids = (documents[key] for key in entity.mentions)
+            entity.label += f" ({collapse(min(ids, key=lambda id: (id.startswith(ADDED), id)))})"
         taken[entity.label] += 1
         if taken[entity.label] > 1:
             entity.label += f" ({taken[entity.label]})"

@@ -83,7 +83,7 @@ CREATE TABLE splits (mention TEXT PRIMARY KEY ON CONFLICT REPLACE)
 
 def prepare(path: Path, *, create: bool) -> None:
     """Check that the file is a store of this version. With `create`, a missing or empty file becomes one."""
-    if path.is_dir() or not (path.exists() or (create and path.resolve().parent.is_dir())):
+    if path.is_dir() or not (path.exists() or (create and path.parent.is_dir())):
         cause = "this is a folder" if path.is_dir() else "no such folder" if create else "no such store"
         raise AskrelError(f"{label(path)}: {cause}. `askrel extract --store FILE` makes a store.")
     with connected(path, reading=path.exists() and path.stat().st_size > 0) as db:
@@ -123,7 +123,7 @@ _CAUSES = {
 @contextmanager
 def connected(path: Path, *, reading: bool = False) -> Iterator[Connection]:
     """A connection of its own for one piece of work. What the user can mend becomes an `AskrelError`."""
-    sealed = path.stat().st_mtime_ns if reading and _is_sealed(path.resolve()) else None
+    sealed = path.stat().st_mtime_ns if reading and _is_sealed(Path(os.path.realpath(path))) else None
     uri = path.absolute().as_uri() + ("" if sealed is None else "?immutable=1")
     try:
         db = sqlite3.connect(

@@ -99,6 +99,10 @@ def called(db: Connection, keys: Iterable[str]) -> list[Row]:
     ).fetchall()
 
 
+def labels(db: Connection) -> list[str]:
+    return [label for (label,) in db.execute("SELECT label FROM entities")]
+
+
 def counts(db: Connection) -> dict[str, tuple[int, int, int, int]]:
     """For each relation, its numbers of claims, facts, derived facts and conflicts."""
     rows = db.execute(

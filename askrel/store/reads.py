@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import fields
 from hashlib import sha256
 from pathlib import Path
 from sqlite3 import DataError, Row
@@ -13,11 +12,13 @@ from askrel.files import label
 from askrel.records import Document, Evidence, Fact
 from askrel.store import choices
 from askrel.store.database import Connection, Stale, mark
+from askrel.store.records import EVIDENCE_FIELDS
 
+ADDED = "added by the user"
+"""The fingerprint of a fact that no model read, and how the id of its document begins."""
 FRAMED = "framed"
 """The key that marks the table of a frame or a role, whose questions the store does not keep."""
 
-_EVIDENCE_FIELDS = [field.name for field in fields(Evidence)]
 _CANDIDATES = """
     SELECT document, place, id, meta, relation, candidates.* FROM current_reads
     CROSS JOIN documents ON documents.key = document CROSS JOIN candidates USING (read)"""
@@ -42,7 +43,9 @@ def origin(document: Document) -> Origin:
         return Origin(None, id)
     made_up = id == source or id.startswith(f"{source}#")
     if source not in ("stdin", "text") and Path(source).is_file():
-        return Origin(real_path(source), id.removeprefix(source) if made_up else f"id {id}")
+        return Origin(
+            real_path(source), id.removeprefix(source) if made_up else f"id {id.removeprefix(f'{source}:')}"
+        )
     # Tomorrow's "stdin" is another text, not this one changed.
     return Origin(None, f"{id} {content_key(document)}" if made_up else id)
 
@@ -159,9 +162,7 @@ def save(
 
 def evidence_json(fact: Fact) -> str:
     """Without the document's id, since copies of a document share their reads."""
-    return json.dumps(
-        [{name: getattr(each, name) for name in _EVIDENCE_FIELDS[1:]} for each in fact.evidence]
-    )
+    return json.dumps([{name: getattr(each, name) for name in EVIDENCE_FIELDS[1:]} for each in fact.evidence])
 
 
 def candidates(db: Connection, document: int | None = None) -> Iterator[Row]:
@@ -224,6 +225,16 @@ def save_relation(db: Connection, name: str, definition: Mapping[str, Any], defa
         mark(db, Stale.FACTS)
 
 
+def drop_relation(db: Connection, name: str) -> None:
+    """Forget the relation and its reads. Decisions about it stay, in case it comes back."""
+    added = "SELECT document FROM wanted WHERE relation = ? AND fingerprint = ?"
+    db.execute(f"DELETE FROM documents WHERE key IN ({added})", [name, ADDED])
+    db.execute("DELETE FROM relations WHERE name = ?", [name])
+    for table in ("wanted", "reads", "thresholds"):
+        db.execute(f"DELETE FROM {table} WHERE relation = ?", [name])
+    mark(db, Stale.ENTITIES)
+
+
 def relations(db: Connection) -> Iterator[tuple[str, dict[str, Any], float]]:
     """Each relation's name, schema table and default threshold, as of its latest extraction."""
     for name, definition, default_threshold in db.execute("SELECT * FROM relations ORDER BY name"):
@@ -232,5 +243,7 @@ def relations(db: Connection) -> Iterator[tuple[str, dict[str, Any], float]]:
 
 def coverage(db: Connection) -> tuple[int, dict[str, int]]:
     """How many documents there are, and how many have been read for each relation."""
-    (total,) = db.execute("SELECT count(*) FROM documents").fetchone()
-    return total, dict(db.execute("SELECT relation, count(*) FROM current_reads GROUP BY relation"))
+    added = "(SELECT document FROM wanted WHERE fingerprint = ?)"
+    (total,) = db.execute(f"SELECT count(*) FROM documents WHERE key NOT IN {added}", [ADDED]).fetchone()
+    query = f"SELECT relation, count(*) FROM current_reads WHERE document NOT IN {added} GROUP BY relation"
+    return total, dict(db.execute(query, [ADDED]))

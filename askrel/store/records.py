@@ -7,7 +7,7 @@ from typing import Any
 from askrel.records import Evidence, Fact
 from askrel.text import collapse
 
-_EVIDENCE_FIELDS = [field.name for field in fields(Evidence)]
+EVIDENCE_FIELDS = [field.name for field in fields(Evidence)]
 _OPTIONAL_FIELDS = ("subject_type", "object_type", "value", "conflict", "rule")
 
 
@@ -28,7 +28,7 @@ def fact_to_dict(fact: Fact) -> dict[str, Any]:
 
 
 def _evidence_to_dict(evidence: Evidence) -> dict[str, Any]:
-    record = {name: value for name in _EVIDENCE_FIELDS if (value := getattr(evidence, name)) is not None}
+    record = {name: value for name in EVIDENCE_FIELDS if (value := getattr(evidence, name)) is not None}
     return record | {"document": collapse(evidence.document), "score": round(float(evidence.score), 4)}
 
 

@@ -68,9 +68,7 @@ class _Extracting:
             ]
 
 
-def routes(
-    reader: Reader, scout: Scout, batcher: Batcher, *, schema_path: Path | None, english_only: bool
-) -> APIRouter:
+def routes(reader: Reader, scout: Scout, batcher: Batcher, *, schema_path: Path | None) -> APIRouter:
     router = APIRouter(prefix="/api", responses=_PROBLEMS)
 
     @lru_cache(maxsize=8)  # Each has encoded its templates.
@@ -78,7 +76,7 @@ def routes(
         return Extractor(work.schema, reader, subjects=work.subjects, scout=scout)
 
     def prepare(body: ExtractBody) -> tuple[_Extracting, list[Document]]:
-        schema, documents = _schema(body, schema_path), _documents(body, english_only=english_only)
+        schema, documents = _schema(body, schema_path), _documents(body, english_only=reader.english_only)
         subjects = None if body.documents is None else _names(body.subjects)
         return _Extracting(repr(schema), schema, subjects, build), documents
 

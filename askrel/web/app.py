@@ -30,7 +30,6 @@ def create_app(
     token: str | None = None,
     schema_path: Path | None = None,
     store_path: Path | None = None,
-    english_only: bool = True,
     scout: Scout | None = None,
     batcher: Batcher | None = None,
 ) -> FastAPI:
@@ -55,14 +54,12 @@ def create_app(
     )
     app.add_middleware(Guard, host=host, token=token)
     app.include_router(
-        api.routes(reader, scout, batcher, schema_path=schema_path, english_only=english_only),
+        api.routes(reader, scout, batcher, schema_path=schema_path),
         dependencies=[Depends(HTTPBearer(auto_error=False))] if token else [],  # Only tells the docs of it.
     )
     store = Review(store_path, create=False) if store_path else None
     app.include_router(
-        workbench.routes(
-            reader, scout, batcher, schema_path=schema_path, store=store, english_only=english_only
-        ),
+        workbench.routes(reader, scout, batcher, schema_path=schema_path, store=store),
         include_in_schema=False,
     )
     app.get("/", include_in_schema=False)(lambda: FileResponse(PAGE / "index.html"))

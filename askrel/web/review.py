@@ -51,7 +51,7 @@ class Review(KnowledgeBase):
             verdicts, claims = choices.verdicts(db), db.execute(_CLAIMS_AS_FACTS, [relation]).fetchall()
             sample = set(_spread([row[:3] for row in claims if row[:3] not in verdicts], MAX_UNDECIDED))
             shown = [row for row in claims if row[:3] in sample or row[:3] in verdicts]
-            facts = building.as_facts(db, iter(shown))
+            facts = building.as_facts(db, shown)
             records = [
                 _record(fact) | {"accepted": verdicts.get(row[:3]), "names": _labels(db, row)}
                 for row, fact in zip(shown, facts, strict=True)
@@ -67,7 +67,7 @@ class Review(KnowledgeBase):
                 if not query or _matches(query, _labels(db, row))
             ]
             best = nlargest(MAX_FACTS, rows, key=lambda row: row["score"])
-            return {"facts": list(map(_record, building.as_facts(db, iter(best)))), "total": len(rows)}
+            return {"facts": list(map(_record, building.as_facts(db, best))), "total": len(rows)}
 
 
 def text_candidates(extractor: Extractor, text: str) -> Listing:

@@ -13,7 +13,7 @@ class SchemaFile:
     """It need not exist yet."""
 
     def __init__(self, path: Path) -> None:
-        if path.is_dir() or not path.resolve().parent.is_dir():
+        if path.is_dir() or not path.parent.is_dir():
             cause = "this is a folder" if path.is_dir() else "no such folder"
             raise AskrelError(f"{path}: {cause}. Name a schema file, which need not exist yet.")
         self.path = path.absolute()

@@ -29,18 +29,12 @@ STARTER = ("educated_at", "place_of_birth", "employer", "doctoral_advisor")
 
 
 def routes(
-    reader: Reader,
-    scout: Scout,
-    batcher: Batcher,
-    *,
-    schema_path: Path | None,
-    store: Review | None,
-    english_only: bool,
+    reader: Reader, scout: Scout, batcher: Batcher, *, schema_path: Path | None, store: Review | None
 ) -> APIRouter:
     router = APIRouter(prefix="/api/workbench")
     file = SchemaFile(schema_path) if schema_path else None
     router.include_router(_schema_routes(reader, file, store))
-    router.include_router(_reading_routes(remembering(reader), remembering(scout), batcher, english_only))
+    router.include_router(_reading_routes(remembering(reader), remembering(scout), batcher))
     if store:
         router.include_router(_store_routes(store))
     return router
@@ -99,7 +93,7 @@ def _schema_routes(reader: Reader, file: SchemaFile | None, store: Review | None
     return router
 
 
-def _reading_routes(reader: Reader, scout: Scout, batcher: Batcher, english_only: bool) -> APIRouter:
+def _reading_routes(reader: Reader, scout: Scout, batcher: Batcher) -> APIRouter:
     router = APIRouter()
 
     def extractor(body: messages.Reading) -> Extractor:
@@ -113,7 +107,7 @@ def _reading_routes(reader: Reader, scout: Scout, batcher: Batcher, english_only
     @router.post("/candidates")
     async def candidates(body: messages.Reading) -> Listing:
         found = await batcher.call(lambda: text_candidates(extractor(body), body.text))
-        return found | {"language": foreign_language(body.text) if english_only else None}
+        return found | {"language": foreign_language(body.text) if reader.english_only else None}
 
     @router.post("/facts")
     async def facts(body: messages.Searching) -> Listing:

@@ -1,11 +1,15 @@
+import asyncio
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
+from fastapi import FastAPI
 
 from askrel import Document, Extractor, Schema
 from askrel.store.records import fact_to_dict
+from askrel.web.server import address, listen, make_server
 from askrel.web.shapes import FactRecord
 
 TEXT = "😀 Alan Turing studied at Princeton University. Grace Hopper studied at Vassar College."
@@ -151,3 +155,28 @@ def test_sixteen_clients_get_the_answers_of_one(serve, reader, scout, lives):
             [fact_to_dict(fact) for fact in extractor.stream([Document("text", text)])],
         )
         assert result[2]
+
+
+def test_nan_comes_back_as_null_and_what_is_not_utf8_is_refused(connect):
+    client, headers = connect(), {"Content-Type": "application/json"}
+    body = json.dumps({"documents": [{"text": TEXT, "year": float("nan")}], "schema": TOML})
+    assert client.post("/api/extract", content=body, headers=headers).json()["facts"][0]["meta"] == {
+        "year": None
+    }
+    assert client.post("/api/ask", content=b'{"text": "\xff"}', headers=headers).status_code == 422
+
+
+def test_a_request_that_outlasts_the_server_is_told_so():
+    app, begun = FastAPI(), threading.Event()
+
+    @app.get("/")
+    async def endless():
+        begun.set()
+        await asyncio.Event().wait()
+
+    with listen("127.0.0.1", 0) as listener, ThreadPoolExecutor() as pool:
+        pool.submit((server := make_server(app)).run, [listener])
+        reply = pool.submit(httpx2.get, address(listener), timeout=60, trust_env=False)
+        begun.wait(60)
+        server.should_exit = True
+        assert (reply.result().status_code, list(reply.result().json())) == (503, ["detail"])

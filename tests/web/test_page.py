@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from askrel import Schema
+from askrel import Extractor, Schema
 
 TOML = '# Mine.\n[relations.school]\nquestions = ["Where did {x} study?"]  # The first.\nsubject = "person"\n'
 
@@ -208,3 +208,19 @@ def test_frames_are_listed_and_outlast_a_save(visit, tmp_path):
     page.get_by_role("button", name="Table").click()
     expect(page.locator("#table")).to_contain_text("Ann")
     assert ("taught" in path.read_text(), frame in path.read_text()) == (True, True)
+
+
+def test_a_stores_frames_are_judged_but_stay_out_of_the_schema(visit, store, reader, scout):
+    schema = Schema.loads('[frames.sale]\ntriggers = ["sold"]\nroles = {seller = "Who {x} something?"}')
+    store.add("Ann Lee sold a car.", Extractor(schema, reader, scout=scout))
+    page = visit(store_path=store.path)
+    page.get_by_role("button", name="sale.seller").click()
+    expect(page.locator(".candidate .answer")).to_have_text("Ann Lee")
+    expect(page.locator("#hint")).to_contain_text("part of a frame")
+    page.get_by_role("button", name="Text").click()
+    expect(page.locator("#relations li")).to_have_text(["educated at", "place of birth"])
+
+    expect(page.locator("#hint")).to_have_text("")
+    page.locator("#questions input").first.fill("Which college did {x} leave?")
+    page.get_by_role("button", name=store.path.name).click()
+    expect(page.locator("#hint")).to_contain_text("your schema has changed since")

@@ -8,10 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from askrel.errors import AskrelError
 from askrel.files import replacing
 from askrel.records import Fact
-from askrel.store.exports.rows import flatten
+from askrel.store.exports.rows import flatten, xml_text
 from askrel.text import collapse
 
 _EDGE_TYPES = {
@@ -29,7 +28,6 @@ _EDGE_TYPES = {
     "documents": "string",
     "meta": "string",
 }
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 _Nodes = dict[str, str | None]
 """Each name's type."""
@@ -73,13 +71,12 @@ def _data(values: dict[str, Any]) -> str:
 
 
 def _xml(value: object) -> str:
-    return escape(_NOT_XML.sub("\ufffd", str(value)))
+    return escape(xml_text(str(value)))
 
 
 def write_neo4j(facts: Iterable[Fact], path: Path | None) -> None:
     """`nodes.csv` and `relationships.csv` in the folder `path`, for `neo4j-admin database import`."""
-    if path is None or path.is_file():
-        raise AskrelError("Neo4j's import files go in a folder. Name one with -o.")
+    assert path is not None
     path.mkdir(parents=True, exist_ok=True)
     nodes: _Nodes = {}
     properties = {name: kind for name, kind in _EDGE_TYPES.items() if name != "relation"}

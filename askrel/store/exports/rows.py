@@ -3,13 +3,11 @@
 import csv
 import json
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from askrel.errors import AskrelError
 from askrel.files import replacing
 from askrel.records import Fact, Frame
 from askrel.store.frames import frame_to_dict, grouped
@@ -24,6 +22,7 @@ CSV_COLUMNS = (
 )
 
 _FORMULA = re.compile(r"\s*[=+@＝＋－＠-]|[\t\r\n]")
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SIGNED_NUMBER = re.compile(r"[-+]\d+(\.\d+)?")
 
 
@@ -69,6 +68,10 @@ def flatten(fact: Fact) -> dict[str, Any]:
     return {name: cells[name] for name in CSV_COLUMNS if cells.get(name, "") != ""}
 
 
+def xml_text(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", text)
+
+
 def write_csv(facts: Iterable[Fact], path: Path | None) -> None:
     def rows() -> Iterator[Iterable[Any]]:
         yield CSV_COLUMNS
@@ -110,8 +113,6 @@ def _inert(cell: Any) -> Any:
 
 def write_parquet(facts: Iterable[Fact], path: Path | None) -> None:
     """A row per fact, with all its evidence as a list of structs."""
-    if path is None and sys.stdout.isatty():
-        raise AskrelError("Parquet is not text. Name a file with -o.")
     import pyarrow as pa
     import pyarrow.parquet as pq
 

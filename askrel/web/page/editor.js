@@ -116,13 +116,20 @@ function tryOnSentences() {
   showRelation(state.relation, "text");
 }
 
+function staleNote() {
+  const asked = (each) => JSON.stringify([finished(each.questions), [each.subject ?? []].flat(), [each.object ?? []].flat()]);
+  const draft = state.relations.get(state.relation);
+  return inStore() && draft && asked(draft) !== asked(table())
+    ? "The store was read with these, and your schema has changed since. Save it and run `askrel extract --store` again." : "";
+}
+
 function render() {
   const own = table();
   $("name").textContent = state.relation === null ? "No relation yet" : spoken(state.relation);
   $("name").title = own?.description ?? "";
   $("types").replaceChildren(...(own ? [typeChoice("subject"), "→", typeChoice("object")] : []));
   $("questions").replaceChildren(...(own?.questions ?? []).map(questionRow));
-  $("hint").textContent = own ? "" : missingNote();
+  $("hint").textContent = own ? staleNote() : missingNote();
   $("suggestions").replaceChildren();
   $("editing").hidden = $("remove").hidden = inStore() || !own;
   $("try").hidden = !inStore() || !own;

@@ -13,7 +13,7 @@ function render() {
   const hadFocus = $("relations").contains(document.activeElement);
   $("relations").replaceChildren(...relationNames().map((name) => {
     const node = button("", isolated(spoken(name)), () => pickRelation(name));
-    node.ariaCurrent = String(name === state.relation);
+    node.ariaCurrent = String(name === state.relation && ["review", "querify"].includes(state.view));
     return html("li", "", node);
   }));
   if (hadFocus) $("relations").querySelector("[aria-current=true]")?.focus();
@@ -39,5 +39,5 @@ async function add(event) {
 export function start() {
   $("library").append(...Object.entries(state.server.library).map(([name, about]) => new Option(about ?? "", name)));
   $("new-relation").onsubmit = add;
-  on("relation", render);
+  on("relation view", render);
 }

@@ -53,7 +53,7 @@ function render() {
   $("recall").textContent = percent(accepted + missing ? ((point?.recall ?? 0) * accepted) / (accepted + missing) : undefined);
   $("basis").textContent = pairs.length + missing
     ? `From your ${counted(pairs.length + missing, "decision")}${missing ? `; ${missing} accepted no longer found` : ""}`
-    : "Judge some candidates to see precision and recall.";
+    : "Judge some candidates to measure the threshold.";
   $("aim").hidden = pairs.length < state.server.fewest || state.solo !== null;
   $("histogram").replaceChildren(...histogram());
 }

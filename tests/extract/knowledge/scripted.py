@@ -31,7 +31,10 @@ transitive = true
 
 
 class Scripted:
-    """A line `die FILE` kills the process unless FILE exists, which it then makes; `fail` raises an error."""
+    """A line `die FILE` kills the process unless FILE exists, which it then makes.
+
+    A line `hang` never ends, and `fail` raises an error.
+    """
 
     reader = SimpleNamespace(english_only=True)
 
@@ -57,6 +60,8 @@ class Scripted:
                 if mark.parent.exists():
                     mark.touch()
                 os.kill(os.getpid(), signal.SIGKILL)
+            if line == "hang":
+                signal.pause()
             if line == "fail":
                 raise AskrelError("Told to fail.")
             subject, name, object, score = [*line.split(" | "), "0.9", "", ""][:4]

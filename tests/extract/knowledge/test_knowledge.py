@@ -175,3 +175,52 @@ def test_a_refused_closure_loses_no_read_and_can_be_mended(base, monkeypatch):
         add(base, *texts)
     base.set_threshold(0.8)
     assert (add(base, *texts).read, len(pairs(base.facts()))) == (0, 20)
+
+
+def test_an_added_fact_joins_entities_and_rules_and_is_no_document(base):
+    texts = ["Leeds | within | England\nSmith | born | 1950", "Smith | works_at | Bolt | 0.1"]
+    add(base, *texts)
+    base.add_fact("england", "within", "Europe")
+    base.add_fact("Smith (d0)", "works_at", "Acme")
+    base.add_fact("Smith (d1)", "works_at", "Bolt")
+    add(base, *texts, extractor=again())
+    assert {fact.subject: (fact.score, fact.document[:17]) for fact in base.facts(relation="works_at")} == {
+        "Smith (d0)": (1, "added by the user"),
+        "Smith (d1)": (1, "d1"),
+    }
+    assert pairs(base.facts(object="Europe")) == [("England", "Europe"), ("Leeds", "Europe")]
+    assert base.info().documents == base.info().relations["within"].documents == 2
+    base.reject("Leeds", "within", "Europe")
+    base.reject("England", "within", "Europe")
+    base.add_fact("Leeds", "within", "Europe")
+    assert pairs(base.facts(object="Europe")) == [("Leeds", "Europe")]
+    with pytest.raises(AskrelError, match="that differ"):
+        base.add_fact("Leeds", "within", "LEEDS")
+
+
+def test_a_dropped_relation_leaves_no_trace(base):
+    chained = Scripted(schema=SCHEMA + '[relations.based_in]\nchains = [["works_at", "within"]]')
+    add(base, "Ann Lee | works_at | Acme\nAcme | within | Leeds", extractor=chained)
+    base.add_fact("York", "within", "England")
+    base.set_threshold(0.2, relations="within")
+    base.drop("within")
+    assert (pairs(base.facts()), "within" in base.info().relations) == ([("Ann Lee", "Acme")], False)
+
+
+def test_plain_texts_go_in_and_a_file_comes_out(base, tmp_path):
+    for texts in (["Ann Lee | works_at | Acme"], "Bo Chan | works_at | Bolt"):
+        base.add(texts, Scripted())
+    base.export("facts.csv")
+    assert len((tmp_path / "facts.csv").read_text().splitlines()) == 3
+    with pytest.raises(AskrelError, match="this is the store"):
+        base.export("kb.db", format="csv")
+
+
+def test_notices_of_a_near_name_and_an_overridden_threshold(base, caplog):
+    caplog.set_level("INFO", "askrel")
+    extractor = Scripted(schema=SCHEMA + "threshold = 0.1")
+    update = add(base, "Leeds | within | England", extractor=extractor)
+    base.set_threshold(0.95)
+    assert list(base.facts_of(update)) == list(base.facts(subject="Leds")) == []
+    assert "within, 0.95, overrides the schema's 0.1" in caplog.text
+    assert "Did you mean 'Leeds'" in caplog.text

@@ -49,6 +49,9 @@ def test_corrections(run_cli, exported):
     store("split", "Apex")
     store("accept", "Ann Lee", "works_at", "Bolt", "--undo")
     assert exported() == ["Acme", "Apex"]
+    store("add", "Cy Doe", "born", "1970")
+    assert exported("--subject", "Cy Doe") == ["1970"]
+    store("drop", "born")
     store("remove", "b")
     store("threshold", 0.1, "--relation", "works_at")
     assert exported() == ["Acme", "Bolt"]
@@ -60,8 +63,10 @@ def test_corrections(run_cli, exported):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["export", "kb.db", "-o", "./kb.db"], "this is the store"),
+        (["export", "kb.db", "-o", "./kb.db", "--format", "csv"], "this is the store"),
         (["export", "kb.db", "--format", "csv", "--relation", "bron"], "Did you mean 'born'"),
+        (["export", "kb.db", "-o", "facts.gexf"], "does not export .gexf"),
+        (["store", "threshold", "kb.db", "born"], "'born' is not a threshold"),
         (["export", "missing.db"], "no such store"),
         (["store", "remove", "kb.db", "a", "nowhere"], "no document 'nowhere'"),
         (["store", "merge", "kb.db", "Acme", "Nobody"], "no entity 'Nobody'"),

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import lxml.html
 import networkx
+import openpyxl
 import pyarrow.parquet as pq
 import pytest
 import rdflib
@@ -14,7 +15,7 @@ from rdflib import RDF, RDFS, Literal, URIRef
 
 from askrel.errors import AskrelError
 from askrel.records import Evidence, Fact
-from askrel.store.exports import FORMATS, export, format_for
+from askrel.store.exports import FORMATS, export, format_for, workbook
 
 ODD = '=Zoë "😀" <b>&\\ </script><!-- {script}'
 
@@ -110,6 +111,23 @@ def test_wide(written):
         "home_of": "",
         "owes": "",
     }
+
+
+def test_xlsx_keeps_text_as_text(written, monkeypatch):
+    header, *found = openpyxl.load_workbook(written("xlsx")).active
+    cells = [{name.value: cell for name, cell in zip(header, row, strict=True)} for row in found]
+    assert [cells[0][name].value for name in ("subject", "score", "verdict")] == [
+        "Ada Lovelace",
+        0.9877,
+        None,
+    ]
+    assert [(cells[3][end].value, cells[3][end].data_type) for end in ("subject", "object")] == [
+        (ODD, "s"),
+        ("-5", "s"),
+    ]
+    monkeypatch.setattr(workbook, "MAX_FACTS", 4)
+    with pytest.raises(AskrelError, match="A sheet holds 4 facts"):
+        written("xlsx")
 
 
 def test_parquet(written):
@@ -224,6 +242,13 @@ def test_no_facts_is_a_file_and_a_failure_keeps_the_old_one(written, format):
 def test_stdout_and_format_names(capsys):
     export(FACTS[1:2], "jsonl", None)
     assert json.loads(capsys.readouterr().out)["object"] == "Paris"
-    assert [format_for(name) for name in ("a.TTL", "a.csv", "a", None)] == ["turtle", "csv", None, None]
+    assert [format_for(name) for name in ("a.TTL", "a.xlsx", "a", "a.txt")] == [
+        "turtle",
+        "xlsx",
+        "jsonl",
+        "jsonl",
+    ]
+    with pytest.raises(AskrelError, match=r"does not export \.gexf"):
+        format_for("a.gexf")
     with pytest.raises(AskrelError, match="Choose from jsonl, csv"):
         export([], "xml", None)

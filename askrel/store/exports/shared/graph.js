@@ -1,7 +1,7 @@
 // Names and the facts that join them, for the HTML report and the workbench.
 import { counted, html, spoken, svg } from "./elements.js";
 
-const MAX_NODES = 36, MAX_EDGES = 120;
+const MAX_NODES = 48, MAX_EDGES = 120;
 const COLOURS = { person: "#3b7ddd", organization: "#e08a1e", place: "#2f9e6e", date: "#9b6bd3", number: "#d1568c" };
 const colour = (type) => (Object.hasOwn(COLOURS, type) ? COLOURS[type] : "#8a949e");
 
