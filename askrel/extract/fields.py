@@ -4,7 +4,6 @@ Read as a sentence, a record invites guesses. So the reader sees one field at a 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 import regex
@@ -15,6 +14,7 @@ from askrel.extract.passages import LONG, Passage, Place
 
 _LINE = regex.compile(r"^[ \t#*+•-]*+(?![ \t|:-]*+\r?$)(.*\S)", regex.M)
 """Without its bullet or heading mark. A line of dashes is none."""
+_RULE = regex.compile(r"[ \r]*\n[ |:]*-[ |:-]*\r?$", regex.M)
 _FIELD = regex.compile(r"(?:\|\s*)?(\p{L}[^:|.,]{0,40}?)\s*+[:|]\s++([^|]*[^|\s])\s*\|?")
 _PROSE = regex.compile(r"(?:\S+\s+){4,}\S+[.!?]|(?:\S+\s+){20}.*")
 _NAMING = regex.compile(r"(?:full |company |product )?name|title", regex.I)
@@ -63,17 +63,19 @@ def with_fields(
 
 
 def _table_fields(text: str, lines: Sequence[Place], is_name: Callable[[Place], bool]) -> Iterator[_Field]:
-    """A table's first row has the keys. Each other row is about its first cell that is a name."""
-    for is_table, group in groupby(lines, key=lambda line: text.find("|", *line) >= 0):
-        if is_table:
-            header, *rows = (_cells(text, line) for line in group)
-            filled = [cell for cell in header if cell[0] < cell[1]]
-            if 2 * sum(is_name(cell) and " " in text[slice(*cell)] for cell in filled) > len(filled):
-                continue  # The first row is mostly full names, so the table has no keys.
-            for row in (row for row in rows if len(row) == len(header)):
-                first = next((n for n, cell in enumerate(row) if is_name(cell)), len(row))
-                for key, value in zip(header[first + 1 :], row[first + 1 :], strict=True):
-                    yield _Field(row[first], key, value)
+    """A table's first row has the keys, unless it is mostly full names. A row is about its first name."""
+    header: list[Place] | None = None
+    for line in lines:
+        if len(row := _cells(text, line)) == 1:
+            header = None
+        elif header is None or _RULE.match(text, line[1]):
+            filled = [cell for cell in row if cell[0] < cell[1]]
+            full_names = sum(is_name(cell) and " " in text[slice(*cell)] for cell in filled)
+            header = [] if 2 * full_names > len(filled) else row
+        elif len(row) == len(header):
+            first = next((n for n, cell in enumerate(row) if is_name(cell)), len(row))
+            for key, value in zip(header[first + 1 :], row[first + 1 :], strict=True):
+                yield _Field(row[first], key, value)
 
 
 def _cells(text: str, line: Place) -> list[Place]:

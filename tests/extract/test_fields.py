@@ -41,6 +41,13 @@ def test_a_cell_is_read_with_its_header(extractor, end):
     assert triples(extractor, (end * 2).join(map(" | ".join, ROWS))) == TABLE  # As from HTML or Word.
 
 
+def test_each_table_has_its_own_header(extractor):
+    text = "| Firm | Founder |\n|--|--|\n| Korvax GmbH | Jens Albrecht |\n\n| Firm | Auditor |\n|--|--|\n"
+    assert triples(extractor, text + "| Acme Ltd | Tom Hale |") == {
+        ("Korvax GmbH", "founder", "Jens Albrecht")
+    }
+
+
 def test_a_row_is_about_its_first_name_whoever_is_asked_about(extractor):
     text = "\n\n".join(map(" | ".join, ROWS))
     assert triples(extractor, text, ["Korvax GmbH", "Ida Moss"]) == {
