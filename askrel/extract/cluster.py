@@ -5,10 +5,11 @@ from __future__ import annotations
 import logging
 import os
 import pickle
+import signal
 import socket
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 from unittest.mock import patch
@@ -65,10 +66,14 @@ def session(address: str | None, *, workers: int | None = None) -> Iterator[None
             stack.enter_context(patch("ray._private.node.Node.start_api_server"))
             options |= {"num_cpus": workers or cores(), "object_store_memory": 512 << 20}
         stack.callback(ray.shutdown)
+        handler = signal.getsignal(signal.SIGTERM)
         try:
             ray.init(address or "local", include_dashboard=False, **options)
         except Exception as error:  # Ray raises plain ones too.
             raise AskrelError(f"Ray could not be started or reached: {error}") from error
+        with suppress(ValueError):  # Outside the main thread.
+            if callable(handler):  # Ray has put its own in its place, which prints a native stack.
+                signal.signal(signal.SIGTERM, handler)
         yield
 
 

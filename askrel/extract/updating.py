@@ -89,7 +89,7 @@ def lost(
         if reads.is_gone(source):
             continue
         try:  # A second look, at this file alone: a line that cannot be read may be the missing document.
-            for document in read([source], english_only=False):
+            for document in read([str(reads.file_of(source))], english_only=False):
                 places.pop(reads.origin(document).place, None)
         except AskrelError:
             places.clear()

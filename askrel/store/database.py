@@ -127,7 +127,7 @@ def connected(path: Path, *, reading: bool = False) -> Iterator[Connection]:
     uri = path.absolute().as_uri() + ("" if sealed is None else "?immutable=1")
     try:
         db = sqlite3.connect(
-            uri, 0.5, factory=Connection, uri=True, isolation_level=None, check_same_thread=False
+            uri, timeout=0.5, factory=Connection, uri=True, isolation_level=None, check_same_thread=False
         )
         with closing(db):
             db.row_factory = sqlite3.Row

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from hashlib import sha256
 from pathlib import Path
@@ -42,12 +43,18 @@ def origin(document: Document) -> Origin:
     if source is None:
         return Origin(None, id)
     made_up = id == source or id.startswith(f"{source}#")
-    if source not in ("stdin", "text") and Path(source).is_file():
+    if source not in ("stdin", "text") and (file := file_of(source)).is_file():
         return Origin(
-            real_path(source), id.removeprefix(source) if made_up else f"id {id.removeprefix(f'{source}:')}"
+            real_path(file), id.removeprefix(source) if made_up else f"id {id.removeprefix(f'{source}:')}"
         )
     # Tomorrow's "stdin" is another text, not this one changed.
     return Origin(None, f"{id} {content_key(document)}" if made_up else id)
+
+
+def file_of(source: str) -> Path:
+    """The file that `label` gave this name, in which bytes that are not UTF-8 are escaped."""
+    raw = re.sub(rb"\\x([89a-f][0-9a-f])", lambda byte: bytes([int(byte[1], 16)]), os.fsencode(source))
+    return Path(source if os.path.lexists(source) else os.fsdecode(raw))
 
 
 def real_path(path: str | Path) -> str:
@@ -64,7 +71,7 @@ def absolute_path(path: str | Path) -> str:
 def is_gone(source: str) -> bool:
     """Whether the file is known not to exist; one in a folder that cannot be entered may."""
     try:
-        Path(source).stat()
+        file_of(source).stat()
     except OSError as error:
         return isinstance(error, FileNotFoundError | NotADirectoryError)
     return False

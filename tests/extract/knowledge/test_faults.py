@@ -96,3 +96,15 @@ def test_a_row_keeps_its_place_when_another_table_has_its_id(base):
     base.sync("b.jsonl", Scripted())
     update = base.sync(["a.jsonl", "b.jsonl"], Scripted())
     assert (update.read, update.removed, base.info().documents) == (1, 0, 2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such names.")
+def test_a_file_whose_name_is_not_utf8_is_followed_like_any_other(base):
+    (file := Path(os.fsdecode(b"docs/caf\xe9.txt"))).parent.mkdir()
+    Path("docs/other.txt").write_text("Nothing.")
+    for company in ("Acme", "Bolt"):
+        file.write_text(f"Ann Lee | works_at | {company}")
+        base.sync("docs", Scripted())
+    assert [fact.object for fact in base.facts()] == ["Bolt"]
+    file.unlink()
+    assert base.sync("docs", Scripted()).removed == 1
