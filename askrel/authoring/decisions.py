@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from sqlite3 import Row
 from typing import NamedTuple
 
 from askrel.authoring.thresholds import Point, best_point, check_precision
@@ -55,7 +56,7 @@ def decided(base: KnowledgeBase) -> list[Candidate]:
     found = []
     with base.snapshot() as db:
         for triple, accepted in sorted(choices.verdicts(db).items()):
-            if facts := [reads.as_fact(row) for row in graph.supports(db, triple)]:
+            if facts := list(_read(graph.supports(db, triple))):
                 subject, object = (graph.entity(db, key)["label"] for key in triple[::2])
                 found.append(Candidate(replace(pooled(facts), subject=subject, object=object), accepted))
     return found
@@ -67,7 +68,12 @@ def undecided(base: KnowledgeBase) -> Iterator[Fact]:
         verdicts = choices.verdicts(db)
         for triple, rows in groupby(graph.supports(db), key=lambda row: row[:3]):
             if triple not in verdicts:
-                yield from map(reads.as_fact, rows)
+                yield from _read(rows)
+
+
+def _read(rows: Iterable[Row]) -> Iterator[Fact]:
+    """The candidates that a model gave, without those that the user added."""
+    return (fact for fact in map(reads.as_fact, rows) if not fact.document.startswith(reads.ADDED))
 
 
 def stored_relations(base: KnowledgeBase, names: Iterable[str] | None = None) -> dict[str, Relation]:

@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 SchemaFile = Annotated[Path | None, typer.Option(metavar="FILE", help="A TOML schema.")]
 Relations = Annotated[
     list[str] | None,
-    typer.Option(metavar="A,B", help="Built-in relations; with --schema, those of it to use."),
+    typer.Option(
+        metavar="A,B",
+        help="Built-in relations; with --schema, those of it to use. Only these compete for an answer.",
+    ),
 ]
 Model = Annotated[
     str | None,

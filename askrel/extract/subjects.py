@@ -29,7 +29,7 @@ class NameList:
         # A long list costs little: a spelling is looked for only in a text that has its last word.
         self._by_word: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for name, spellings in self.spellings.items():
-            for spelling in spellings:
+            for spelling in filter(str.strip, spellings):
                 self._by_word[(word_keys(spelling) or [""])[-1]].append((name, spelling))
 
     def locate(self, text: str, survey: Survey, found: MentionIndex) -> list[Entity]:

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from askrel import Document, Evidence, Fact, KnowledgeBase, Reader, Schema
-from askrel.authoring.decisions import decided
+from askrel.authoring.decisions import decided, undecided
 
 SHIPS = ["Petrel", "Skua", "Gannet", "Fulmar", "Tern", "Avocet", "Curlew", "Dunlin"]
 FIRMS = ["Dunmore Lines", "Orrin Oil", "Wexford Freight", "Alder Marine"]
@@ -92,3 +92,11 @@ def test_tuning_needs_decisions(store, run_cli, tmp_path):
     result = run_cli("tune", store, "-o", tmp_path / "tuned", "--relation", "builder")
     assert result.returncode == 1 and "needs 10 decisions" in result.stderr
     assert not (tmp_path / "tuned").exists()
+
+
+def test_a_fact_that_the_user_added_is_no_reading_to_learn_from(store):
+    base = KnowledgeBase(store)
+    before = decided(base), list(undecided(base))
+    base.add_fact("Sea Swift", "owner", "Nils Berg")
+    base.accept("Sea Swift", "owner", "Nils Berg")
+    assert (decided(base), list(undecided(base))) == before

@@ -24,6 +24,7 @@ def test_each_passage_shows_its_filter_and_each_template_its_answer(extractor):
 def test_a_subject_of_another_type_or_not_mentioned(extractor):
     assert explain(extractor, TEXT, "Oona Pratt", "founder").passages[0].stopped_by.startswith("Subject type")
     assert not explain(extractor, TEXT, "Jo Moss", "founder").mentioned
+    assert not explain(extractor, TEXT, " ", "founder").mentioned
 
 
 def test_an_unknown_relation_is_named(extractor):

@@ -58,7 +58,7 @@ def test_a_store_and_workers_give_the_facts_of_a_plain_run(run_cli):
         (["docs", *ASK, "-o", "nowhere/facts.csv"], "cannot be written"),
         (["docs", *ASK, "-o", "docs/../docs/hopper.txt"], "input folder"),
         (["docs/hopper.txt", *ASK, "-o", "docs/hopper.txt"], "this is an input"),
-        (["docs", *ASK, "--store", "kb.db", "-o", "kb.db"], "this is the store"),
+        (["docs", *ASK, "--store", "kb.db", "-o", "kb.db", "--format", "csv"], "this is the store"),
         (["docs", *ASK, "--store", "docs/hopper.txt"], "not an askrel store"),
         (["docs", *ASK, "--workers", 100_000], "cannot share"),
     ],
