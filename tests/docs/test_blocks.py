@@ -103,7 +103,6 @@ def short_cuts(tmp_path_factory):
         patch.setattr(runtime, "compiled", compile_if_shipped)
         patch.setattr(runtime, "OnnxRuntime", cache(runtime.OnnxRuntime))
         patch.setattr("askrel.eval.fewrel.ROWS", 1)
-        patch.setattr("askrel.eval.experiments.cores", lambda: 1)  # Tiny models only wait for more threads.
         yield
 
 
