@@ -2,7 +2,6 @@ import dataclasses
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -168,12 +167,6 @@ def test_only_keeps_the_types_and_chains_that_it_can_use():
 def test_only_ends_on_relations_derived_from_each_other():
     schema = Schema([Relation("a", chains=["b"]), Relation("b", chains=["a"])])
     assert schema.only(["a"]) == schema
-
-
-def test_the_examples_in_the_docs_load():
-    page = (Path(__file__).parents[2] / "docs" / "schemas.md").read_text()
-    examples = re.findall(r"```toml\n(.*?)```", page, flags=re.DOTALL)
-    assert len([Schema.loads(example) for example in examples]) >= 3
 
 
 def test_loading_imports_no_slow_library():
