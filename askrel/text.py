@@ -30,7 +30,7 @@ _CLOSES = regex.compile(rf"(?<!{LETTER})|(?!(?:{_GLUE})?{LETTER})", regex.V1)
 _KEY = r"\*{0,2}\p{Lu}[^:.,\n]{0,30}:\*{0,2}\ "
 _BLOCK_END = regex.compile(
     rf"""\n(?: (?<=^[ \t]*\#{{1,6}}\ [^\n]*\n) | (?=[ \t]*(?:\#{{1,6}}\ |[-*+•]\ |\|))
-             | (?={_KEY})(?<=^{_KEY}[^\n]*\n) )""",
+             | (?={_KEY})(?<=^(?:{_KEY}[^\n]*|[^\n]{{0,40}})\n) )""",
     regex.M | regex.X,
 )
 
@@ -98,7 +98,7 @@ def sentences(text: str) -> list[tuple[int, int]]:
     """Sentences without their outer white space.
 
     A hard-wrapped line does not end one; a blank line, a Markdown heading, list item or table row does, and
-    so does a "Key: value" line before another.
+    so does a "Key: value" line after another or after a short line.
     """
     found = []
     marked = _with_plain_marks(text)

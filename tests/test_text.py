@@ -55,3 +55,15 @@ def test_a_wrapped_line_does_not_end_a_sentence_but_a_block_does():
 )
 def test_a_name_is_found_as_whole_words(name, text, expected):
     assert cut(find(name, text), text) == expected
+
+
+def test_fields_end_a_sentence_and_a_wrapped_line_with_a_colon_does_not():
+    lines = [
+        "Korvax GmbH",
+        "Founder: Jens Albrecht, who also ran its first two workshops",
+        "Auditor: Tom Hale",
+    ]
+    text = "\n".join(lines)
+    assert [text[start:end] for start, end in sentences(text)] == lines
+    wrapped = "In the spring of that year she finished the book called\nNight Train: A Life, and left Cork."
+    assert sentences(wrapped) == [(0, len(wrapped))]

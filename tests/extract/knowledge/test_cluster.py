@@ -37,7 +37,10 @@ def test_on_a_real_local_ray(monkeypatch, tmp_path):
     with cluster.session(None, workers=2):
         address = ray.get_runtime_context().gcs_address
         assert address.startswith("127.0.0.1:")
-        commands = [" ".join(child.cmdline()) for child in psutil.Process().children(recursive=True)]
+        children = psutil.Process().children(recursive=True)
+        commands = [
+            " ".join(p.info["cmdline"] or ()) for p in psutil.process_iter(["cmdline"]) if p in children
+        ]
         assert not any("UsageStatsHead" in command for command in commands)
 
         jobs = [job(number, "die mark" * (number == 7)) for number in range(30)]
