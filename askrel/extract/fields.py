@@ -51,13 +51,13 @@ def with_fields(
     lines = [match.span(1) for match in _LINE.finditer(text)]
     own = []
     for about, key, value in [*_table_fields(text, lines, is_name), *_listed_fields(text, lines, is_name)]:
-        if all(0 < end - start <= LONG for start, end in (key, value)) and value[1] - about[0] <= _FARTHEST:
+        if 0 < key[1] - key[0] <= LONG and value[0] < value[1] <= about[0] + _FARTHEST:
             key = key[0], key[1] + 1  # Room for a colon.
             own += [Passage(e, m, (m.place, key, value), is_field=True) for m, e in filling(about)]
             for name, _ in (filling(about, everyone) or filling(about))[:1]:
                 sure = ((m, e) for m, e in filling(value) if len(m.types) <= 1)  # A cell has no context.
                 own += [Passage(e, m, (name.place, key, value), name, is_field=True) for m, e in sure]
-    taken = {passage.mention.start for passage in own}
+    taken = {start for each in own for start in (each.mention.start, each.parts[1][0])}  # Names and keys.
     yield from (each for each in passages if each.mention.start not in taken or len(each.parts) > 1)
     yield from own
 
@@ -97,5 +97,7 @@ def _listed_fields(text: str, lines: Sequence[Place], is_name: Callable[[Place],
             about = line
         elif _NAMING.fullmatch(field[1]) and is_name(field.span(2)):
             about = field.span(2)
-        elif about and not (is_name(field.span(1)) or _PROSE.fullmatch(field[2])):
-            yield _Field(about, field.span(1), field.span(2))
+        elif about and not _PROSE.fullmatch(field[2]):
+            plain_key = field[1].isalpha() and "|" not in field[0]  # The scout may take it for a name.
+            if plain_key or not is_name(field.span(1)):
+                yield _Field(about, field.span(1), field.span(2))

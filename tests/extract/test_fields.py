@@ -41,6 +41,12 @@ def test_a_cell_is_read_with_its_header(extractor, end):
     assert triples(extractor, (end * 2).join(map(" | ".join, ROWS))) == TABLE  # As from HTML or Word.
 
 
+def test_a_long_cell_is_read_too(extractor):
+    notes = "The order book is full, and deliveries were on time. " * 15 + "It is headquartered in Berlin."
+    text = f"Company | Since | Notes\n\nKorvax GmbH | 2019 | {notes}"
+    assert ("Korvax GmbH", "headquarters", "Berlin") in triples(extractor, text)
+
+
 def test_each_table_has_its_own_header(extractor):
     text = "| Firm | Founder |\n|--|--|\n| Korvax GmbH | Jens Albrecht |\n\n| Firm | Auditor |\n|--|--|\n"
     assert triples(extractor, text + "| Acme Ltd | Tom Hale |") == {
