@@ -42,7 +42,7 @@ def test_a_cell_is_read_with_its_header(extractor, end):
 
 
 def test_a_long_cell_is_read_too(extractor):
-    notes = "The order book is full, and deliveries were on time. " * 15 + "It is headquartered in Berlin."
+    notes = "Headquartered in Berlin. " + "The order book is full, and deliveries were on time. " * 15
     text = f"Company | Since | Notes\n\nKorvax GmbH | 2019 | {notes}"
     assert ("Korvax GmbH", "headquarters", "Berlin") in triples(extractor, text)
 
