@@ -15,6 +15,12 @@ _POINTERS = {
     regex.compile(r"\b(?:she|her)\b", regex.I): "person",
     regex.compile(r"\b(?:[Ii]ts?|[Tt]he (?:company|firm|group|business|band))\b"): "organization",
 }
+_UNNAMED = regex.compile(
+    r"\b(?:[Aa]n?|[Hh]is|[Hh]er|\w+['’]s) (?:\w+ )?"
+    r"(?:(?:grand|step)?(?:mother|father|daughter|son)|sister|brother|wife|husband|aunt|uncle|niece|nephew"
+    r"|cousin|friend|colleague|partner|assistant|neighbou?r|boss)\b(?!,? \p{Lu})"
+)
+"""Someone without a name, who may be meant instead."""
 
 
 def with_antecedents(
@@ -39,7 +45,9 @@ def with_antecedents(
                 leads = ((sentences[n], lead(n, pointer)) for n in reversed(range(index)[-REACH:]))
                 nearest = next(((place, name) for place, name in leads if name), None)
                 if nearest and nearest[1].type == kind and nearest[0][1] - nearest[0][0] <= LONG:
-                    found.append(nearest)
+                    since = text[nearest[1].end : sentences[index][1]]
+                    if kind != "person" or not _UNNAMED.search(since):
+                        found.append(nearest)
         return found
 
     for passage in passages:
